@@ -1,0 +1,16 @@
+"""Names for the arrays that pass between the stages."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Pixels: TypeAlias = Array
+"""Upright 8-bit RGB, height × width × 3."""
+Affine: TypeAlias = Array
+"""A 3×3 map between pixel positions, with (0, 0) the centre of the top left pixel."""
+Forest: TypeAlias = Array
+"""`forest[child]` is the index of its parent, or `ROOT`."""
+
+ROOT = -1
+"""Also an index: tables with a row for each parent keep their last row for "no parent"."""

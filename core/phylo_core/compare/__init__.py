@@ -1,0 +1,1 @@
+"""How well one picture explains another, and what changed between them."""

@@ -1,0 +1,1 @@
+"""Finding files, reading and hashing them, and decoding them into upright pixels."""

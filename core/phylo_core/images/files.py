@@ -1,0 +1,67 @@
+"""Finding the files under the paths that the user gave, each once."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from phylo_core.errors import PhyloError
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+@dataclass(frozen=True)
+class File:
+    """`name` is the path from the deepest folder that holds all that was given."""
+
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class Skipped(File):
+    reason: str
+
+
+def find_files(paths: Paths) -> list[File]:
+    """Every file at or under the paths, by name.
+
+    A path that cannot be listed or does not exist is returned too, so that reading it gives the
+    reason. If none exists there is nothing to report on, and `PhyloError` is raised.
+    """
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    # Unlike `resolve`, this keeps a link's own name.
+    given = [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+    if not given:
+        return []
+    if not any(map(os.path.lexists, given)):
+        raise PhyloError(f"No such file or folder: {', '.join(map(str, given))}")
+    folders = [path if os.path.isdir(path) else path.parent for path in given]  # noqa: PTH112
+    on_one_drive = len({folder.anchor for folder in folders}) == 1
+    base = os.path.commonpath(folders) if on_one_drive else None
+    files = (
+        File(path, (path.relative_to(base) if base and str(path) != base else path).as_posix())
+        for path in _walk(given)
+    )
+    return sorted(files, key=lambda file: file.name)
+
+
+def _walk(given: list[Path]) -> Iterable[Path]:
+    seen, waiting, links = set(), sorted(given, reverse=True), list[Path]()
+    while waiting or links:
+        # Links come last, so that a file that is also reached directly keeps its own name.
+        path = (waiting or links).pop()
+        if (real := os.path.realpath(path)) in seen:
+            continue
+        seen.add(real)
+        try:
+            with os.scandir(path) as entries:
+                for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
+                    (links if entry.is_symlink() else waiting).append(Path(entry))
+        except OSError:
+            yield path
+
+
+def printable(text: str) -> str:
+    """A name as it can be shown: undecodable bytes and invisible controls become escapes."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,28 @@
+"""Small copies of pictures, and the maps between a picture and its copy."""
+
+import cv2
+import numpy as np
+
+from phylo_core.arrays import Affine, Array
+
+
+def size_of(pixels: Array) -> tuple[int, int]:
+    return pixels.shape[1], pixels.shape[0]
+
+
+def shrink(pixels: Array, side: int) -> Array:
+    """The whole frame, with no side longer than `side`. Smaller pictures are left as they are."""
+    factor = side / max(pixels.shape[:2])
+    if factor >= 1:
+        return pixels
+    width, height = (max(1, round(length * factor)) for length in size_of(pixels))
+    # Halving by linear interpolation averages 2×2 pixels, at a fraction of INTER_AREA's cost.
+    while pixels.shape[1] >= 3 * width and pixels.shape[0] >= 3 * height:
+        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2))
+    return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def rescaling(source: tuple[int, int], target: tuple[int, int]) -> Affine:
+    """The map from a frame of one size onto the same frame at another."""
+    x, y = target[0] / source[0], target[1] / source[1]
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])

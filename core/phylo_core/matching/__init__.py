@@ -1,0 +1,1 @@
+"""Keypoints, and the maps that carry one picture onto another."""

@@ -1,0 +1,1 @@
+"""What leaves Phylo: JSON, text and the PDF report."""

@@ -1,0 +1,90 @@
+"""Results as the JSON that `--json` writes, and reading forests back from it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from phylo_core.analysis import Analysis
+from phylo_core.arrays import ROOT, Affine, Forest
+from phylo_core.errors import PhyloError
+from phylo_core.forests.metrics import Parents
+from phylo_core.images.reader import Picture
+
+FORMAT = 1
+
+
+def named_forests(
+    forests: Mapping[str, Forest], names: Sequence[str]
+) -> dict[str, dict[str, str | None]]:
+    """For each algorithm, every node's name and its parent's, or None for a root."""
+    return {
+        algorithm: {names[c]: None if p == ROOT else names[p] for c, p in enumerate(forest)}
+        for algorithm, forest in forests.items()
+    }
+
+
+def to_json(analysis: Analysis) -> dict[str, Any]:
+    """An analysis as plain data, by file name. Identical copies hang off the first of them."""
+    images, fused = analysis.images, analysis.forests["fusion"]
+    groups = [[a, *rest] for a, rest in zip(images, analysis.copies, strict=True) if rest]
+    copies = {copy: first.name for first, *rest in groups for copy in rest}
+    forests = named_forests(analysis.forests, [image.name for image in images])
+    changes = {copy.name: _change(copy, None, "The same pixels") for copy in copies}
+    for (parent, child), found in analysis.changes.items():
+        if fused[child] == parent:
+            changes[images[child].name] = _change(images[child], found.matrix, found.summary) | {
+                "details": {change.kind: change.sentence for change in found.items},
+                "regions": [list(box) for box in found.regions],
+            }
+    data = {
+        "format": FORMAT,
+        "settings": asdict(analysis.settings),
+        "forests": {
+            algorithm: parents | {copy.name: first for copy, first in copies.items()}
+            for algorithm, parents in forests.items()
+        },
+        "changes": changes,
+        "identical": [[picture.name for picture in group] for group in groups],
+        "sha256": {picture.name: picture.sha256 for picture in analysis.files},
+        "skipped": [{"path": file.name, "reason": file.reason} for file in analysis.skipped],
+    }
+    if analysis.probabilities is not None:
+        confidence = {image.name: analysis.confidence(node) for node, image in enumerate(images)}
+        data["confidence"] = confidence | {copy.name: 1.0 for copy in copies}
+    return data
+
+
+def encode(data: Mapping[str, Any]) -> bytes:
+    return (json.dumps(data, indent=1, allow_nan=False) + "\n").encode()
+
+
+def read_forests(path: Path) -> dict[str, Parents]:
+    """The forests of a result file, or the one of a truth file: {"parents": {child: parent}}."""
+    try:
+        data = json.loads(path.read_bytes())
+    except OSError as error:
+        raise PhyloError(f"Cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise PhyloError(f"{path} is not JSON: {error}") from error
+    match data:
+        case {"forests": dict(forests)} if forests and all(map(_is_forest, forests.values())):
+            return forests
+        case {"parents": parents} if _is_forest(parents):
+            return {"forest": parents}
+        case _ if _is_forest(data):
+            return {"forest": data}
+    raise PhyloError(f'{path} holds no forest. Expected {{"parents": {{child: parent or null}}}}')
+
+
+def _is_forest(data: object) -> bool:
+    return isinstance(data, dict) and all(isinstance(p, str | None) for p in data.values())
+
+
+def _change(child: Picture, matrix: Affine | None, summary: str) -> dict[str, Any]:
+    return {
+        "matrix": [[1, 0, 0], [0, 1, 0]] if matrix is None else matrix[:2].round(6).tolist(),
+        "jpeg_quality": child.jpeg.quality if child.jpeg else None,
+        "summary": summary,
+    }

@@ -1,0 +1,36 @@
+"""Writing a result to disk without ever harming evidence or leaving half a file."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from uuid import uuid4
+
+from phylo_core.errors import PhyloError
+
+
+def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
+    """Raise `PhyloError` if a result cannot, or must not, be written to `target`."""
+    if os.path.isdir(target):  # noqa: PTH112  (`Path.is_dir` raises on a name that is too long)
+        raise PhyloError(f"Cannot write {target}: it is a folder")
+    if not os.path.isdir(target.parent):  # noqa: PTH112
+        raise PhyloError(f"Cannot write {target}: the folder {target.parent} does not exist")
+    if os.path.realpath(target) in map(os.path.realpath, evidence):
+        raise PhyloError(f"Will not write {target}: it is one of the files being examined")
+
+
+def write(target: Path, data: bytes, evidence: Iterable[Path] = ()) -> None:
+    """Replace `target` in one step, so that a failure leaves an earlier file as it was."""
+    check_target(target, evidence)
+    try:
+        if target.exists() and not target.is_file():  # such as /dev/stdout
+            target.write_bytes(data)
+            return
+        real = target.resolve()
+        draft = real.with_name(f".{uuid4().hex}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise PhyloError(f"Cannot write {target}: {error.strerror}") from error

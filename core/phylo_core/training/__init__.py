@@ -1,0 +1,1 @@
+"""The edit simulator, and the training of the model that ships."""
