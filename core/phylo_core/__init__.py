@@ -7,6 +7,7 @@ from phylo_core.forests.fusion import Reconstruction, reconstruct
 from phylo_core.forests.matrix_file import read_matrix
 from phylo_core.forests.metrics import error_change, evaluate
 from phylo_core.report.data import to_json
+from phylo_core.report.pdf import export_pdf
 from phylo_core.sample import make_sample
 from phylo_core.settings import Settings
 from phylo_core.work import Progress, Work
@@ -23,6 +24,7 @@ __all__ = [
     "analyze",
     "error_change",
     "evaluate",
+    "export_pdf",
     "make_sample",
     "read_matrix",
     "reconstruct",

@@ -1,0 +1,117 @@
+// The fused forest, drawn from left to right. report/panels.py limits a panel's columns and rows.
+
+#import "style.typ": *
+
+#let (thumb-width, thumb-height) = (20mm, 14mm)
+#let (column-pitch, row-pitch) = (38mm, 20.5mm)
+#let trunk-gap = 1.5mm
+#let branch-length = column-pitch - thumb-width - trunk-gap
+
+#let pen(is-disputed, weak) = stroke(
+  paint: (if is-disputed { disputed } else { ink }).lighten(if weak { 30% } else { 0% }),
+  thickness: if weak { 0.45pt } else { 1.3pt },
+  dash: if is-disputed { (3pt, 1.8pt) },
+)
+
+#let arrow(length, pen) = box(width: length, height: 0pt, {
+  place(line(length: length - 1.5mm, stroke: pen))
+  place(dx: length - 1.8mm, polygon(fill: pen.paint, (0mm, -0.8mm), (1.8mm, 0mm), (0mm, 0.8mm)))
+})
+
+#let shortened(name) = {
+  let letters = name.split("/").last().clusters()
+  if letters.len() > 18 { letters = letters.slice(0, 8) + ("…",) + letters.slice(-9) }
+  letters.join()
+}
+
+#let thumbnail(entry, note) = box(width: thumb-width, {
+  set text(size: 6pt)
+  let frame = if entry.link == none { pen(entry.dispute != none, entry.weak) }
+  box(stroke: frame, outset: 0.6pt, fitted(entry, thumb-width, thumb-height))
+  place(top + left, box(fill: ink, inset: 1.6pt, text(6.5pt, white, strong(entry.number))))
+  place(top + left, dy: thumb-height + 0.4mm, box(
+    width: thumb-width + 1mm, height: 3mm, inset: (top: 0.6mm), clip: true,
+    box(width: 3 * thumb-width, shortened(entry.name)),
+  ))
+  place(top + left, dy: thumb-height + 3.5mm, box(width: 2 * thumb-width, text(muted, note)))
+})
+
+#let branch(entry) = {
+  set text(size: 6pt)
+  set par(leading: 0.4em)
+  let label = box.with(width: branch-length - 1.5mm, height: thumb-height / 2 - 1.1mm)
+  place(dx: 0.7mm, dy: -thumb-height / 2, label(align(bottom, entry.link.label)))
+  place(arrow(branch-length, pen(entry.dispute != none, entry.weak)))
+  place(dx: 0.7mm, dy: 1.1mm, label(strong(entry.confidence)))
+}
+
+// `spots` are (entry, row, column, note), with each parent before its children.
+#let panel(spots, title) = {
+  let head = if title == none { 0mm } else { 4.5mm }
+  let height = head + (calc.max(..spots.map(spot => spot.at(1))) + 1) * row-pitch
+  let width = calc.max(..spots.map(spot => spot.at(2))) * column-pitch + thumb-width
+  // Lowering the baseline by the whole height lines up the tops of panels that share a line.
+  box(width: width, height: height, baseline: height, {
+    place(quiet(strong(title)))
+    let middles = (:)
+    for (entry, row, column, note) in spots {
+      let (x, y) = (column * column-pitch, head + row * row-pitch + thumb-height / 2)
+      middles.insert(str(entry.node), y)
+      if column > 0 {
+        let (fork, from) = (x - branch-length, middles.at(str(entry.link.parent)))
+        place(curve(
+          stroke: 0.6pt + muted,
+          curve.move((fork - trunk-gap, from)), curve.line((fork, from)), curve.line((fork, y)),
+        ))
+        place(dx: fork, dy: y, branch(entry))
+      }
+      place(dx: x, dy: y - thumb-height / 2, thumbnail(entry, note))
+    }
+  })
+}
+
+#let side-by-side(panels, gap) = block(par(leading: 3mm, panels.join(h(gap, weak: true))))
+
+#let root-note(entry) = if entry.link == none [root #strong(entry.confidence)]
+
+#let drawn-tree(panels, entries) = {
+  let (homes, sequels) = ((:), (:))
+  for (part, spots) in panels.enumerate(start: 1) {
+    for (node, ..) in spots {
+      let key = str(node)
+      if key in homes { sequels.insert(key, sequels.at(key, default: ()) + (part,)) } else {
+        homes.insert(key, part)
+      }
+    }
+  }
+  side-by-side(
+    for (part, spots) in panels.enumerate(start: 1) {
+      let noted = for (node, row, column) in spots {
+        let (entry, home) = (entries.at(node), homes.at(str(node)))
+        let later = sequels.at(str(node), default: ()).filter(other => other > part)
+        let note = if later != () [more in part #later.first()] else if home != part [
+          from part #home
+        ] else { root-note(entry) }
+        ((entry, row, column, note),)
+      }
+      (panel(noted, if panels.len() > 1 [Part #part of #panels.len()]),)
+    },
+    1.5mm,
+  )
+}
+
+#let legend(confident, weak) = block(fill: wash, inset: 3mm, radius: 2pt, width: 100%, sticky: true, {
+  set text(size: 8pt)
+  let sample(..style) = arrow(10mm, pen(..style))
+  grid(
+    columns: (12mm, 1fr, 12mm, 1fr), row-gutter: 2.2mm, align: horizon,
+    sample(false, false), [Solid: all algorithms agree],
+    sample(false, true), [Thin: weak, #if confident [confidence] else [agreement] under #weak],
+    sample(true, false), [Dashed: the algorithms disagree],
+    box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Frame: a root, in the same styles],
+  )
+  quiet[
+    An arrow runs from the closest ancestor present to its child. Above it are the main
+    changes#if confident [, and below it is the confidence]. Numbers such as \#1 refer to “Files”.
+  ]
+})

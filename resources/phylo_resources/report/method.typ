@@ -1,0 +1,75 @@
+// How the result was reached, and how far it can be trusted.
+
+#import "style.typ": *
+
+#let comparisons = (
+  paper: [
+    Every pair of images is compared in both directions. Keypoints (SIFT) are matched and an affine
+    map is fitted to them. The candidate parent is moved onto the child, given the mean and variance
+    of the child’s colours, and compressed with the child’s JPEG tables, if it has any. The mean
+    squared error that remains is the cost of that link. A pair that cannot be aligned is never
+    linked.
+  ],
+  learned: [
+    The pictures are aligned with one another. For each candidate parent, sampled blocks are tested
+    for whether the child’s own compression alone explains the difference, and the whole frames are
+    compared. A small neural network, trained on simulated edits, turns these measurements into the
+    cost of that link.
+  ],
+)
+
+#let explanations = (
+  aok: [Automatic Oriented Kruskal takes the cheapest links one by one, until a stop rule ends it.],
+  aob: [Automatic Optimum Branching finds the cheapest single tree, and cuts it by the same rule.],
+  eaob: [Extended AOB solves each of AOB’s trees again, by itself.],
+  likeliest: [The single forest that the costs make most probable.],
+  fusion: [
+    The voters run again in each round, with a little noise added to the costs. The most voted roots
+    and links make the fused forest, which is the one that this report draws.
+  ],
+)
+
+#let method(facts) = [
+  = Method
+  #comparisons.at(facts.method, default: none)
+  File names, dates and descriptive metadata play no part. Each algorithm then builds a forest from
+  the same costs:
+
+  #pairs(facts.algorithms.map(it => (it.name, explanations.at(it.key, default: []))))
+
+  #quiet[
+    AOK, AOB, E-AOB and their fusion follow Costa, Oikawa, Dias, Goldenstein and Rocha, “Image
+    phylogeny forests reconstruction”, IEEE Transactions on Information Forensics and Security, 2014.
+  ]
+
+  == Settings
+  #pairs(facts.settings)
+
+  == Software
+  #pairs(facts.software)
+
+  = Limits <limits>
+  - *A root is only the earliest version in this set.* Earlier versions may exist elsewhere. Nothing
+    here shows who made a picture, when, or whether the scene in it is real.
+  - *A link names the closest ancestor present.* There may have been steps in between, and two
+    copies of a missing ancestor may appear as parent and child, or as separate trees.
+  - *Some directions cannot be told from the pixels.* After an edit that loses nothing, such as a
+    lossless mirror, either image could be the parent, yet one arrow is drawn.
+  - *Look-alikes can be linked wrongly,* such as shots of one scene or screenshots of one app. Very
+    small, plain or heavily edited copies can be missed.
+  - *Agreement is not a probability.* The algorithms read the same costs, so they share their errors
+    and can all be wrong together.
+  - #if facts.confident [
+      *Confidence was checked on synthetic edits,* whose true history is known. It is the
+      probability of a link over all possible forests, rounded down and never shown above 99%. Real
+      files may be harder, and the figure may then be too high.
+    ] else [
+      *This method gives no confidence.* Unless the number of trees is set, its stop rule tends to
+      split a single tree, and to join images that belong apart when most have no relatives.
+    ]
+  - *The changes are estimates* of the net difference between two files, not a record of the steps
+    taken. A change that is not listed may still have been made. “≈” marks a JPEG quality that is
+    only the nearest to the encoder’s own tables.
+  - *The pictures here are reduced copies.* Examine the files themselves for any detail. This report
+    supports an examiner’s own findings and does not replace them.
+]

@@ -1,0 +1,77 @@
+// Colours, page furniture and the small pieces that every section uses.
+
+#let ink = rgb("#1b2430")
+#let muted = rgb("#566070")
+#let rule = rgb("#c9ced6")
+#let wash = rgb("#f2f4f7")
+#let disputed = rgb("#b4480a")
+#let disputed-wash = rgb("#fdeee2")
+
+#let quiet = text.with(fill: muted, size: 8pt)
+#let counted(count, noun) = [#count #noun#if count != 1 [s]]
+#let verb(count, one, many) = if count == 1 { one } else { many }
+
+// Text from the user's files. A long word moves to the next line whole, and is broken only if it
+// is wider than that line. No character is added, so it can still be searched for.
+#let literal(words) = {
+  show regex("\S{24,}"): word => box(word.text.clusters().chunks(4).map(array.join).join(h(0pt)))
+  words
+}
+
+// The box keeps a right-to-left name from changing places with its number.
+#let titled(entry) = grid(
+  columns: 2, column-gutter: 0.4em, strong(entry.number), literal(entry.name),
+)
+
+#let dimensions(file) = [#file.size.at(0) × #file.size.at(1) px, #file.encoding]
+
+// A picture centred in a cell, with outlines given in shares of its sides.
+#let fitted(entry, width, height, outlines: (), dash: none) = {
+  let (across, down) = entry.size
+  let scale = calc.min(width / across, height / down)
+  let (w, h) = (across * scale, down * scale)
+  box(width: width, height: height, fill: wash, align(center + horizon, box(
+    width: w, height: h, clip: outlines != (), {
+      entry.picture
+      for outline in outlines {
+        let corners = outline.map(((x, y)) => (x * w, y * h))
+        place(top + left, polygon(stroke: 2pt + white, ..corners))
+        place(top + left, polygon(stroke: (paint: black, thickness: 0.8pt, dash: dash), ..corners))
+      }
+    },
+  )))
+}
+
+#let listing(columns, titles, cells, ..options) = table(
+  columns: columns,
+  stroke: (_, y) => (bottom: if y == 0 { 0.7pt + ink } else { 0.4pt + rule }),
+  inset: (x: 4pt, y: 4.5pt),
+  ..options,
+  table.header(..titles.map(strong)),
+  ..cells,
+)
+
+#let pairs(rows, width: 32mm, gap: 0.75em) = grid(
+  columns: (width, 1fr), row-gutter: gap,
+  ..rows.map(((key, value)) => (text(fill: muted, key), value)).flatten(),
+)
+
+#let report(version, exported, body) = {
+  set document(title: "Image phylogeny report", author: "Phylo " + version, date: none)
+  set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
+    Image phylogeny report · Phylo #version · #exported
+    #h(1fr)
+    #context [page #counter(page).display() of #counter(page).final().first()]
+  ])
+  // Inter would otherwise draw "->" in a name as an arrow, and "1x1" with a times sign.
+  set text(font: "Inter", size: 9pt, fill: ink, lang: "en", region: "gb", features: (calt: 0))
+  set strong(delta: 200)
+  set par(leading: 0.62em, spacing: 1em)
+  set list(spacing: 0.85em)
+  show heading: set text(weight: 600)
+  show heading.where(level: 1): set text(size: 14pt)
+  show heading.where(level: 1): set block(above: 9mm, below: 4mm)
+  show heading.where(level: 2): set text(size: 10pt)
+  show heading.where(level: 2): set block(above: 6mm, below: 3mm)
+  body
+}

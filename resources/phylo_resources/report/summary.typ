@@ -1,0 +1,62 @@
+// The result in a few plain sentences.
+
+#import "style.typ": *
+
+#let summary(facts, entries) = {
+  let (lone, linked) = (true, false).map(one => facts.trees.filter(t => (t.nodes.len() == 1) == one))
+  let total = facts.images.len()
+  let disputes = facts.images.filter(entry => entry.dispute != none).len()
+  let weak = facts.images.filter(entry => entry.weak).len()
+  [= Summary]
+  [#facts.tally. ]
+  if total < 2 [
+    It takes two different images to find which was made from which, so this report only lists the
+    files.
+  ] else if linked == () [
+    No image was found to have been made from another.
+  ] else [
+    The analysis links #(total - lone.len()) of the #total different images into
+    #counted(linked.len(), "tree"), in which each image appears to have been made from the one
+    before it.
+    #if lone != () [
+      #counted(lone.len(), "image") #verb(lone.len(), "is", "are") linked to no other.
+    ]
+  ]
+  if total > 1 [
+
+    #if disputes == 0 [All algorithms give the same answer for every image.] else [
+      The algorithms disagree about #disputes of the #total images.
+    ]
+    #if facts.confident [
+      The confidence is #facts.weak or more for #(total - weak) of the #total, and lower for
+      #if weak == 0 [none] else [#weak].
+    ] else [
+      The method used gives no confidence, and agreement among algorithms is not proof.
+    ]
+    These are inferences from the pixels, to be read with the #link(<limits>)[“Limits”] at the end.
+  ]
+  if linked != () {
+    let rows = for (number, tree) in linked.enumerate(start: 1) {
+      let members = for node in tree.nodes { (entries.at(node),) }
+      let root = members.first()
+      (
+        strong[#number],
+        grid(
+          columns: 2, column-gutter: 3mm, fitted(root, 16mm, 11mm),
+          stack(spacing: 2mm, titled(root), quiet[
+            #dimensions(root)#if facts.confident [; confidence #root.confidence]
+          ]),
+        ),
+        [#members.len() #quiet[(#root.number–#members.last().number)]],
+        [#members.filter(entry => entry.dispute != none).len()],
+        [#members.filter(entry => entry.weak).len()],
+      )
+    }
+    listing(
+      (auto, 1fr, auto, auto, auto),
+      ([Tree], [Root: the earliest version in this set], [Images], [Disputed], [Weak]),
+      rows,
+      align: (x, _) => horizon + if x < 2 { left } else { right },
+    )
+  }
+}
