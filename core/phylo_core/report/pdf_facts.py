@@ -37,7 +37,7 @@ def facts(analysis: Analysis) -> Facts:
     order = [node for tree in found for node in tree]
     numbers = {node: f"#{number}" for number, node in enumerate(order, 1)}
     images = {node: _image(analysis, node, numbers) for node in order}
-    titles = [f"{numbers[node]} {images[node]['name']}" for node in range(len(order))]
+    titles = [f"{numbers[node]} {images[node]['brief']}" for node in range(len(order))]
     for dispute in analysis.disputes:
         images[dispute.child]["dispute"] = dispute.explain(titles)
     return {
@@ -64,6 +64,8 @@ def _image(analysis: Analysis, node: int, numbers: dict[int, str]) -> Facts:
     return _file(picture) | {
         "node": node,
         "number": numbers[node],
+        "brief": _shortened(picture.name, 70),
+        "caption": _shortened(picture.name.rpartition("/")[2], 18),
         "copies": [_file(copy) for copy in analysis.copies[node]],
         "answers": [numbers.get(int(forest[node])) for forest in analysis.forests.values()],
         "agreement": f"{agreement:.0%}",
@@ -72,6 +74,11 @@ def _image(analysis: Analysis, node: int, numbers: dict[int, str]) -> Facts:
         "dispute": None,
         "link": None if parent == ROOT else _link(analysis, parent, node),
     }
+
+
+def _shortened(name: str, length: int) -> str:
+    shown, kept = printable(name), (length - 1) // 2
+    return shown if len(shown) <= length else f"{shown[:kept]}…{shown[-kept:]}"
 
 
 def _file(picture: Picture) -> Facts:
@@ -100,7 +107,8 @@ def _link(analysis: Analysis, parent: int, child: int) -> Facts:
 
 
 def _corners(left: int, top: int, width: int, height: int) -> Array:
-    return np.array([[0.0, 0], [width, 0], [width, height], [0, height]]) + np.array([left, top])
+    right, bottom = left + width, top + height
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
 def _tree(fused: Forest, tree: list[int]) -> Facts:

@@ -14,15 +14,10 @@
 )
 
 #let arrow(length, pen) = box(width: length, height: 0pt, {
+  set align(top + left)
   place(line(length: length - 1.5mm, stroke: pen))
   place(dx: length - 1.8mm, polygon(fill: pen.paint, (0mm, -0.8mm), (1.8mm, 0mm), (0mm, 0.8mm)))
 })
-
-#let shortened(name) = {
-  let letters = name.split("/").last().clusters()
-  if letters.len() > 18 { letters = letters.slice(0, 8) + ("…",) + letters.slice(-9) }
-  letters.join()
-}
 
 #let thumbnail(entry, note) = box(width: thumb-width, {
   set text(size: 6pt)
@@ -31,7 +26,7 @@
   place(top + left, box(fill: ink, inset: 1.6pt, text(6.5pt, white, strong(entry.number))))
   place(top + left, dy: thumb-height + 0.4mm, box(
     width: thumb-width + 1mm, height: 3mm, inset: (top: 0.6mm), clip: true,
-    box(width: 3 * thumb-width, shortened(entry.name)),
+    box(width: 3 * thumb-width, entry.caption),
   ))
   place(top + left, dy: thumb-height + 3.5mm, box(width: 2 * thumb-width, text(muted, note)))
 })
@@ -40,7 +35,7 @@
   set text(size: 6pt)
   set par(leading: 0.4em)
   let label = box.with(width: branch-length - 1.5mm, height: thumb-height / 2 - 1.1mm)
-  place(dx: 0.7mm, dy: -thumb-height / 2, label(align(bottom, entry.link.label)))
+  place(dx: 0.7mm, dy: -thumb-height / 2, label(align(bottom, entry.link.label.replace("JPEG ", "JPEG\u{a0}"))))
   place(arrow(branch-length, pen(entry.dispute != none, entry.weak)))
   place(dx: 0.7mm, dy: 1.1mm, label(strong(entry.confidence)))
 }
@@ -52,7 +47,7 @@
   let width = calc.max(..spots.map(spot => spot.at(2))) * column-pitch + thumb-width
   // Lowering the baseline by the whole height lines up the tops of panels that share a line.
   box(width: width, height: height, baseline: height, {
-    place(quiet(strong(title)))
+    place(top + left, quiet(strong(title)))
     let middles = (:)
     for (entry, row, column, note) in spots {
       let (x, y) = (column * column-pitch, head + row * row-pitch + thumb-height / 2)
@@ -70,7 +65,10 @@
   })
 }
 
-#let side-by-side(panels, gap) = block(par(leading: 3mm, panels.join(h(gap, weak: true))))
+#let side-by-side(panels, gap) = block({
+  set text(costs: (widow: 0%, orphan: 0%))
+  par(leading: 3mm, panels.join(h(gap, weak: true)))
+})
 
 #let root-note(entry) = if entry.link == none [root #strong(entry.confidence)]
 
@@ -96,7 +94,7 @@
       }
       (panel(noted, if panels.len() > 1 [Part #part of #panels.len()]),)
     },
-    1.5mm,
+    12mm,
   )
 }
 
@@ -111,7 +109,8 @@
     box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Frame: a root, in the same styles],
   )
   quiet[
-    An arrow runs from the closest ancestor present to its child. Above it are the main
-    changes#if confident [, and below it is the confidence]. Numbers such as \#1 refer to “Files”.
+    A root is the earliest version in this set. An arrow runs from the closest ancestor present to
+    its child. Above it are the main changes#if confident [, and below it is the confidence].
+    Numbers such as \#1 are the same throughout, and “Files” gives each one’s full name.
   ]
 })

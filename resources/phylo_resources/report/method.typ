@@ -47,7 +47,9 @@
 
   == Software
   #pairs(facts.software)
+]
 
+#let limits(facts) = block(breakable: false, above: 9mm)[
   = Limits <limits>
   - *A root is only the earliest version in this set.* Earlier versions may exist elsewhere. Nothing
     here shows who made a picture, when, or whether the scene in it is real.

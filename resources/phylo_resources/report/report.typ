@@ -2,7 +2,7 @@
 
 #import "style.typ": *
 #import "forest.typ": drawn-tree, legend, panel, root-note, side-by-side
-#import "method.typ": method
+#import "method.typ": limits, method
 #import "summary.typ": summary
 
 #let facts = json(bytes(sys.inputs.facts))
@@ -10,7 +10,7 @@
   bytes(svg), format: "svg", width: 100%, height: 100%, fit: "stretch",
 ))
 // `ordered` is by number, and `entries` by node.
-#let ordered = for entry in facts.images { (entry + (picture: pictures.at(entry.node)),) }
+#let ordered = () + for entry in facts.images { (entry + (picture: pictures.at(entry.node)),) }
 #let entries = ordered.sorted(key: entry => entry.node)
 #let linked = facts.trees.filter(tree => tree.nodes.len() > 1)
 #let lone = facts.trees.filter(tree => tree.nodes.len() == 1)
@@ -32,7 +32,7 @@
     [],
     grid.cell(rowspan: 2, {
       block(below: 3mm, strong[#parent.number → #child.number])
-      text(8pt, pairs(child.link.changes + support(child), width: 19mm))
+      text(8pt, pairs(child.link.changes + support(child), width: 18.5mm))
     }),
     ..(parent, child)
       .map(entry => text(7pt, stack(spacing: 1.4mm, titled(entry), text(muted, dimensions(entry)))))
@@ -91,7 +91,7 @@
   = Each algorithm’s answer
   #intro[
     The parent that each algorithm gives to each image. An answer that differs from the fusion’s is
-    shaded and marked ≠. Agreement is the share of the fusion’s votes that its answer received.
+    underlined. Agreement is the share of the fusion’s votes that its answer received.
   ]
   #text(8pt, listing(
     (1fr,) + (auto,) * (facts.algorithms.len() + if facts.confident { 2 } else { 1 }),
@@ -103,7 +103,7 @@
       for answer in entry.answers {
         let shown = if answer == none { "root" } else { answer }
         if answer == entry.answers.last() { (shown,) } else {
-          (table.cell(fill: disputed-wash, text(disputed, strong[≠~#shown])),)
+          (table.cell(fill: disputed-wash, text(disputed, strong(underline(shown)))),)
         }
       }
       (entry.agreement,)
@@ -116,7 +116,11 @@
   = Disagreements
   #let disputes = ordered.filter(entry => entry.dispute != none)
   #if disputes == () [All algorithms agree.] else {
-    intro[The images to which the algorithms give different parents, with the fusion’s choice first.]
+    intro[
+      The images to which the algorithms give different parents, with the fusion’s choice first.
+      Each algorithm answers on the costs as measured. The votes are cast with noise added, so the
+      fusion can overrule them all.
+    ]
     for entry in disputes {
       block(breakable: false, below: 4mm, grid(
         columns: (20mm, 1fr), column-gutter: 4mm,
@@ -163,3 +167,4 @@
 }
 
 #method(facts)
+#limits(facts)

@@ -14,13 +14,13 @@
 // Text from the user's files. A long word moves to the next line whole, and is broken only if it
 // is wider than that line. No character is added, so it can still be searched for.
 #let literal(words) = {
-  show regex("\S{24,}"): word => box(word.text.clusters().chunks(4).map(array.join).join(h(0pt)))
+  show regex("\S{24,}"): word => box(word.text.clusters().chunks(4).map(array.join).join(box()))
   words
 }
 
-// The box keeps a right-to-left name from changing places with its number.
+// The grid keeps a right-to-left name from changing places with its number.
 #let titled(entry) = grid(
-  columns: 2, column-gutter: 0.4em, strong(entry.number), literal(entry.name),
+  columns: 2, column-gutter: 0.4em, strong(entry.number), literal(entry.brief),
 )
 
 #let dimensions(file) = [#file.size.at(0) × #file.size.at(1) px, #file.encoding]
@@ -51,8 +51,8 @@
   ..cells,
 )
 
-#let pairs(rows, width: 32mm, gap: 0.75em) = grid(
-  columns: (width, 1fr), row-gutter: gap,
+#let pairs(rows, width: 32mm) = grid(
+  columns: (width, 1fr), column-gutter: 2mm, row-gutter: 0.75em,
   ..rows.map(((key, value)) => (text(fill: muted, key), value)).flatten(),
 )
 

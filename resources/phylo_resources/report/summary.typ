@@ -16,8 +16,8 @@
     No image was found to have been made from another.
   ] else [
     The analysis links #(total - lone.len()) of the #total different images into
-    #counted(linked.len(), "tree"), in which each image appears to have been made from the one
-    before it.
+    #counted(linked.len(), "tree"), in which each image but the root appears to have been made from
+    another.
     #if lone != () [
       #counted(lone.len(), "image") #verb(lone.len(), "is", "are") linked to no other.
     ]
@@ -58,5 +58,9 @@
       rows,
       align: (x, _) => horizon + if x < 2 { left } else { right },
     )
+    quiet[
+      Disputed: the algorithms give different answers. Weak:
+      #if facts.confident [the confidence is] else [the share of the votes is] under #facts.weak.
+    ]
   }
 }
