@@ -1,0 +1,82 @@
+"""What an analysis says about one image's place in one forest, ready to be shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phylo_core import ROOT, Analysis
+from phylo_core.compare.changes import Changes
+from phylo_core.forests.disputes import Dispute
+from phylo_core.images.files import File, printable
+from phylo_core.report.pdf_facts import WEAK
+from phylo_core.report.text import percent
+
+RUNNERS_UP = 3
+
+
+@dataclass(frozen=True)
+class Link:
+    """A node and its parent, which may be `ROOT`."""
+
+    node: int
+    parent: int
+    changes: Changes | None
+    confidence: float | None
+    agreement: float
+    dispute: Dispute | None
+
+    @property
+    def strength(self) -> float:
+        return self.agreement if self.confidence is None else self.confidence
+
+    @property
+    def weak(self) -> bool:
+        return self.strength < WEAK
+
+    @property
+    def label(self) -> str:
+        return self.changes.label if self.changes else "Root"
+
+
+def links(analysis: Analysis, algorithm: str) -> list[Link]:
+    disputes = {dispute.child: dispute for dispute in analysis.disputes}
+    return [
+        Link(
+            node,
+            parent,
+            analysis.changes.get((parent, node)),
+            analysis.confidence(node, algorithm),
+            float(analysis.reconstruction.agreement[parent, node]),
+            disputes.get(node),
+        )
+        for node, parent in enumerate(analysis.forests[algorithm].tolist())
+    ]
+
+
+def names(analysis: Analysis) -> list[str]:
+    return [printable(image.name) for image in analysis.images]
+
+
+def short_name(file: File) -> str:
+    return printable(file.name.rpartition("/")[2])
+
+
+def runners_up(analysis: Analysis, link: Link) -> list[tuple[int, str]]:
+    """The next best parents, each with its probability or, where there is none, its cost."""
+    costs = analysis.costs[:, link.node]
+    others = [int(p) for p in np.flatnonzero(np.isfinite(costs)) if p != link.parent]
+    if analysis.probabilities is None:
+        others.sort(key=lambda parent: costs[parent])
+        return [(parent, f"cost {number(costs[parent])}") for parent in others[:RUNNERS_UP]]
+    chances = analysis.probabilities[:, link.node]
+    others += [] if link.parent == ROOT else [ROOT]
+    others.sort(key=lambda parent: -chances[parent])
+    return [(parent, chance(chances[parent])) for parent in others[:RUNNERS_UP]]
+
+
+def chance(probability: float) -> str:
+    return "<1%" if probability < 0.01 else percent(probability)
+
+
+def number(cost: float) -> str:
+    return (f"{cost:,.0f}" if abs(cost) >= 100 else f"{cost:.3g}").replace("-", "−")
