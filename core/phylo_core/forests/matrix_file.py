@@ -2,8 +2,10 @@
 
 import csv
 import math
+import os
 import re
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -16,11 +18,12 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 Row = tuple[int, list[str]]
 
 
-def read_matrix(path: Path) -> tuple[Array, list[str]]:
+def read_matrix(path: str | os.PathLike[str]) -> tuple[Array, list[str]]:
     """The costs, with a row for each parent, and the nodes' names: "0", "1", … if it has none."""
+    path = Path(path)
     try:
         if path.suffix.lower() == ".npy":
-            costs, names = np.load(path).astype(np.float64), None
+            costs, names = np.load(path).astype(np.float64), list[str]()
         else:
             costs, names = _parse(path.read_text("utf-8-sig"))
     except OSError as error:
@@ -32,30 +35,23 @@ def read_matrix(path: Path) -> tuple[Array, list[str]]:
     return costs, names or [str(node) for node in range(len(np.atleast_1d(costs)))]
 
 
-def _parse(text: str) -> tuple[Array, list[str] | None]:
+def _parse(text: str) -> tuple[Array, list[str]]:
     rows = _rows(text)
     if not rows:
         raise ValueError("the file has no numbers")
-    # Names are told from numbers by the shape, as they may be numbers themselves.
-    width, (_, first) = max(len(cells) for _, cells in rows), rows[0]
-    across = down = None
-    if len(rows) == width + 1:
-        across, rows = first, rows[1:]
-    elif len(rows) == width - 1:
-        down = [cells[0] for _, cells in rows]
-    elif len(rows) != width:
-        raise ValueError(f"it must be square, but has {len(rows)} rows and {width} columns")
-    elif _has_both_names(rows):
-        rows = rows[1:]
-        across, down = first[-len(rows) :], [cells[0] for _, cells in rows]
-    if down:
-        rows = [(line, cells[1:]) for line, cells in rows]
+    named_across, named_down = _named_sides(rows)
+    header = rows.pop(0)[1] if named_across else []
+    down = [cells.pop(0) for _, cells in rows] if named_down else []
+    width = mode(len(cells) for _, cells in rows) if rows else len(header)
+    if len(rows) != width:
+        raise ValueError(f"it must be square, but its numbers are {len(rows)} × {width}")
+    across = header[-width:]
     costs, names = _numbers(rows), down or across
     if names and (len(set(names)) != len(costs) or "" in names):
         raise ValueError(f"each of its {len(costs)} nodes needs a name of its own")
     if across and down:
-        if sorted(across) != sorted(down):
-            raise ValueError("its rows and its columns have different names")
+        if stray := next((name for name in down if name not in across), None):
+            raise ValueError(f"it has a row named {stray!r}, but no such column")
         costs = costs[:, [across.index(name) for name in down]]
     return costs, names
 
@@ -76,14 +72,28 @@ def _rows(text: str) -> list[Row]:
     return [(line, cells[min(used) : max(used) + 1]) for line, cells in rows]
 
 
-def _has_both_names(rows: list[Row]) -> bool:
-    header, down = rows[0][1], [cells[0] for _, cells in rows[1:]]
-    if not down or sorted(header[-len(down) :]) != sorted(down):
-        return len(header) > 1 and all(_number(cell) is None for cell in header[1:])
-    # A symmetric matrix also repeats its first row down its first column.
-    counts = [[str(start + node) for node in range(len(down))] for start in (0, 1)]
-    worded = any(_number(cell) is None for cell in header)
-    return worded or (down in counts and header[0] in MISSING) or len(header) == len(down)
+def _named_sides(rows: list[Row]) -> tuple[bool, bool]:
+    """Whether the first row, and the first column, hold names, which may be numbers themselves."""
+    header, column = rows[0][1], [cells[0] for _, cells in rows]
+    down = column[1:]
+    if down and sorted(header[-len(down) :]) == sorted(down):
+        # A symmetric matrix repeats its first row too, but then the corner is like its diagonal.
+        second = rows[1][1][1:2]
+        blank = not header[0] and (_counts(down) or second != [""])
+        if blank or len(header) == len(down) or _number(header[0]) is None:
+            return True, True
+    return (
+        _worded(header[1:]) or (len(column) == len(header) + 1 and _counts(header)),
+        _worded(down) or (len(header) == len(column) + 1 and _counts(column)),
+    )
+
+
+def _worded(cells: list[str]) -> bool:
+    return 2 * sum(_number(cell) is None for cell in cells) > len(cells)
+
+
+def _counts(cells: list[str]) -> bool:
+    return any(cells == [str(start + step) for step in range(len(cells))] for start in (0, 1))
 
 
 def _numbers(rows: list[Row]) -> Array:
