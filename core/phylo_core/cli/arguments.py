@@ -1,6 +1,6 @@
 """The command line's grammar."""
 
-from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,7 +29,10 @@ def parse(words: Sequence[str]) -> Namespace:
     _json_option(analyze)
     analyze.add_argument("--pdf", metavar="FILE", type=Path, help="write the report here")
     analyze.add_argument(
-        "--method", choices=METHODS, default=Settings.method, help="paper is the published method"
+        "--method",
+        choices=METHODS,
+        default=Settings.method,
+        help="paper is the published method (default: %(default)s)",
     )
     analyze.add_argument("--jobs", metavar="N", type=_positive, help="threads; default: one a core")
     _forest_options(analyze)
@@ -49,15 +52,16 @@ def parse(words: Sequence[str]) -> Namespace:
     return Namespace(command=None, paths=[Path(word) for word in words])
 
 
-def _json_option(parser: ArgumentParser) -> Action:
-    return parser.add_argument("--json", metavar="FILE", type=Path, help="write the result here")
+def _json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", metavar="FILE", type=Path, help="write the result here")
 
 
 def _forest_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("forest settings").add_argument
     add("--gamma", type=float, help="the stop rule's jump, in standard deviations (paper: 2)")
     add("--noise", type=float, help="as a share of the matrix's standard deviation (paper: 0.015)")
-    add("--rounds", metavar="N", type=int, default=100, help="perturbed matrices (default: 100)")
+    rounds = "perturbed matrices (default: %(default)s)"
+    add("--rounds", metavar="N", type=int, default=Settings.rounds, help=rounds)
     add("--trees", metavar="N", type=int, help="the number of trees, if you know it")
     add("--fuse", metavar="A,B", type=_names, help="the algorithms that vote (default: all)")
 

@@ -9,6 +9,8 @@ from phylo_core.report import data, output, text
 
 def analyze(args: Namespace) -> str:
     settings = _settings(args)
+    if args.json and args.json == args.pdf:
+        raise phylo_core.PhyloError(f"--json and --pdf cannot both be written to {args.pdf}")
     for target in filter(None, (args.json, args.pdf)):
         output.check_target(target, args.paths)
     with terminal_work(args.jobs) as work:

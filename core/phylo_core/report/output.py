@@ -6,6 +6,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from phylo_core.errors import PhyloError
+from phylo_core.images.files import File, Skipped
+from phylo_core.images.reader import read
 
 
 def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
@@ -16,6 +18,9 @@ def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
         raise PhyloError(f"Cannot write {target}: the folder {target.parent} does not exist")
     if os.path.realpath(target) in map(os.path.realpath, evidence):
         raise PhyloError(f"Will not write {target}: it is one of the files being examined")
+    # In `--pdf *.jpg`, the first photo becomes the target and so is not among the evidence.
+    if not isinstance(read(File(target, target.name)), Skipped):
+        raise PhyloError(f"Will not write {target}: it is an image")
 
 
 def write(target: Path, data: bytes, evidence: Iterable[Path] = ()) -> None:
