@@ -1,6 +1,7 @@
 """Finding the files under the paths that the user gave, each once."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from phylo_core.errors import PhyloError
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+JOINERS = "\u200c\u200d"
 
 
 @dataclass(frozen=True)
@@ -64,4 +67,13 @@ def _walk(given: list[Path]) -> Iterable[Path]:
 
 def printable(text: str) -> str:
     """A name as it can be shown: undecodable bytes and invisible controls become escapes."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(map(_shown, text))
+
+
+def _shown(character: str) -> str:
+    # macOS names screenshots with a narrow space; Persian and emoji need the joiners.
+    if character.isprintable() or unicodedata.category(character) == "Zs" or character in JOINERS:
+        return character
+    if "\udc80" <= character <= "\udcff":
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return character.encode("unicode_escape").decode()
