@@ -75,7 +75,8 @@ def read_forests(path: Path) -> dict[str, Parents]:
             return {"forest": parents}
         case _ if _is_forest(data):
             return {"forest": data}
-    raise PhyloError(f'{path} holds no forest. Expected {{"parents": {{child: parent or null}}}}')
+    shape = '{"parents": {"child": "parent", "root": null}}'
+    raise PhyloError(f"{path} holds no forest. Expected {shape}, with all names in quotes")
 
 
 def _is_forest(data: object) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 from phylo_core.arrays import ROOT, Forest
 from phylo_core.forests.trees import tidy_layout
 
-COLUMNS = 5
-ROWS = 10
+COLUMNS = 6
+ROWS = 9
 
 
 @dataclass

@@ -21,6 +21,7 @@ from phylo_core.version import VERSION
 Facts = dict[str, Any]
 
 WEAK = 0.8
+BRIEF = 56
 LIBRARIES = {
     "NumPy": "numpy",
     "Numba": "numba",
@@ -39,13 +40,17 @@ def facts(analysis: Analysis) -> Facts:
     images = {node: _image(analysis, node, numbers) for node in order}
     titles = [f"{numbers[node]} {images[node]['brief']}" for node in range(len(order))]
     for dispute in analysis.disputes:
-        images[dispute.child]["dispute"] = dispute.explain(titles)
+        images[dispute.child]["dispute"] = {
+            "sentences": dispute.explain(titles),
+            "parents": [choice.parent for choice in dispute.choices if choice.parent != ROOT],
+        }
     return {
         "version": VERSION,
         "analysed": _moment(analysis.finished),
         "exported": _moment(datetime.now(UTC)),
         "tally": tally(analysis),
         "method": analysis.settings.method,
+        "known-trees": analysis.settings.trees is not None,
         "confident": analysis.probabilities is not None,
         "weak": f"{WEAK:.0%}",
         "algorithms": [{"key": key, "name": ALGORITHMS[key]} for key in analysis.forests],
@@ -64,8 +69,8 @@ def _image(analysis: Analysis, node: int, numbers: dict[int, str]) -> Facts:
     return _file(picture) | {
         "node": node,
         "number": numbers[node],
-        "brief": _shortened(picture.name, 70),
-        "caption": _shortened(picture.name.rpartition("/")[2], 18),
+        "brief": _shortened(picture.name),
+        "caption": printable(picture.name.rpartition("/")[2]),
         "copies": [_file(copy) for copy in analysis.copies[node]],
         "answers": [numbers.get(int(forest[node])) for forest in analysis.forests.values()],
         "agreement": f"{agreement:.0%}",
@@ -76,9 +81,9 @@ def _image(analysis: Analysis, node: int, numbers: dict[int, str]) -> Facts:
     }
 
 
-def _shortened(name: str, length: int) -> str:
-    shown, kept = printable(name), (length - 1) // 2
-    return shown if len(shown) <= length else f"{shown[:kept]}…{shown[-kept:]}"
+def _shortened(name: str) -> str:
+    shown, kept = printable(name), (BRIEF - 1) // 2
+    return shown if len(shown) <= BRIEF else f"{shown[:kept]}…{shown[-kept:]}"
 
 
 def _file(picture: Picture) -> Facts:
@@ -120,12 +125,12 @@ def _tree(fused: Forest, tree: list[int]) -> Facts:
 
 
 def _settings(settings: Settings) -> list[tuple[str, str]]:
-    gamma = "not used" if settings.trees or settings.gamma_used is None else settings.gamma_used
+    gamma = None if settings.trees else settings.gamma_used
     voters = (f"{ALGORITHMS[key]} ({counted(n, 'vote')})" for key, n in settings.voters.items())
     return [
-        ("Method", f"{settings.method}: {METHODS[settings.method]}"),
+        ("Method", f"{METHODS[settings.method]} (“{settings.method}”)"),
         ("Number of trees", f"{settings.trees}, set by the user" if settings.trees else "not set"),
-        ("Stop rule γ", str(gamma)),
+        ("Stop rule γ", "not used" if gamma is None else f"{gamma:g} standard deviations"),
         ("Rounds of voting", f"{settings.rounds:,}"),
         ("Noise", f"±{100 * settings.noise_used:g}% of the costs’ standard deviation"),
         ("Voters", ", ".join(voters)),

@@ -2,10 +2,23 @@
 
 #import "style.typ": *
 
-#let (thumb-width, thumb-height) = (20mm, 14mm)
-#let (column-pitch, row-pitch) = (38mm, 20.5mm)
-#let trunk-gap = 1.5mm
-#let branch-length = column-pitch - thumb-width - trunk-gap
+#let (thumb-height, row-pitch, trunk-gap) = (14mm, 21.5mm, 1.5mm)
+
+// A thumbnail's width and a branch's length. Deep trees give up some of both to stay in one piece.
+#let widths(depth) = if depth < 4 { (22mm, 22mm) } else if depth == 4 { (20mm, 16.8mm) } else {
+  (16.5mm, 13.4mm)
+}
+
+// As much of both ends of a name as fits on one line.
+#let elided(name, width) = context {
+  let letters = name.clusters()
+  let (shown, kept) = (name, calc.min(calc.quo(letters.len(), 2), 14))
+  while measure(shown).width > width and kept > 1 {
+    shown = (..letters.slice(0, kept), "…", ..letters.slice(-kept)).join()
+    kept -= 1
+  }
+  shown
+}
 
 #let pen(is-disputed, weak) = stroke(
   paint: (if is-disputed { disputed } else { ink }).lighten(if weak { 30% } else { 0% }),
@@ -19,22 +32,21 @@
   place(dx: length - 1.8mm, polygon(fill: pen.paint, (0mm, -0.8mm), (1.8mm, 0mm), (0mm, 0.8mm)))
 })
 
-#let thumbnail(entry, note) = box(width: thumb-width, {
+#let thumbnail(entry, note, thumb-width) = box(width: thumb-width, {
   set text(size: 6pt)
   let frame = if entry.link == none { pen(entry.dispute != none, entry.weak) }
   box(stroke: frame, outset: 0.6pt, fitted(entry, thumb-width, thumb-height))
-  place(top + left, box(fill: ink, inset: 1.6pt, text(6.5pt, white, strong(entry.number))))
-  place(top + left, dy: thumb-height + 0.4mm, box(
-    width: thumb-width + 1mm, height: 3mm, inset: (top: 0.6mm), clip: true,
-    box(width: 3 * thumb-width, entry.caption),
+  badge(entry)
+  place(top + left, dy: thumb-height + 1mm, box(
+    width: 2 * thumb-width, elided(entry.caption, thumb-width + 0.8mm),
   ))
   place(top + left, dy: thumb-height + 3.5mm, box(width: 2 * thumb-width, text(muted, note)))
 })
 
-#let branch(entry) = {
+#let branch(entry, branch-length) = {
   set text(size: 6pt)
   set par(leading: 0.4em)
-  let label = box.with(width: branch-length - 1.5mm, height: thumb-height / 2 - 1.1mm)
+  let label = box.with(width: branch-length - 1mm, height: thumb-height / 2 - 1.1mm)
   place(dx: 0.7mm, dy: -thumb-height / 2, label(align(bottom, entry.link.label.replace("JPEG ", "JPEG\u{a0}"))))
   place(arrow(branch-length, pen(entry.dispute != none, entry.weak)))
   place(dx: 0.7mm, dy: 1.1mm, label(strong(entry.confidence)))
@@ -42,9 +54,12 @@
 
 // `spots` are (entry, row, column, note), with each parent before its children.
 #let panel(spots, title) = {
+  let depth = calc.max(..spots.map(spot => spot.at(2)))
+  let (thumb-width, branch-length) = widths(depth)
+  let column-pitch = thumb-width + trunk-gap + branch-length
   let head = if title == none { 0mm } else { 4.5mm }
   let height = head + (calc.max(..spots.map(spot => spot.at(1))) + 1) * row-pitch
-  let width = calc.max(..spots.map(spot => spot.at(2))) * column-pitch + thumb-width
+  let width = depth * column-pitch + thumb-width
   // Lowering the baseline by the whole height lines up the tops of panels that share a line.
   box(width: width, height: height, baseline: height, {
     place(top + left, quiet(strong(title)))
@@ -58,9 +73,9 @@
           stroke: 0.6pt + muted,
           curve.move((fork - trunk-gap, from)), curve.line((fork, from)), curve.line((fork, y)),
         ))
-        place(dx: fork, dy: y, branch(entry))
+        place(dx: fork, dy: y, branch(entry, branch-length))
       }
-      place(dx: x, dy: y - thumb-height / 2, thumbnail(entry, note))
+      place(dx: x, dy: y - thumb-height / 2, thumbnail(entry, note, thumb-width))
     }
   })
 }
@@ -104,9 +119,9 @@
   grid(
     columns: (12mm, 1fr, 12mm, 1fr), row-gutter: 2.2mm, align: horizon,
     sample(false, false), [Solid: all algorithms agree],
-    sample(false, true), [Thin: weak, #if confident [confidence] else [agreement] under #weak],
+    sample(false, true), [Thin: weak, with #if confident [confidence] else [agreement] under #weak],
     sample(true, false), [Dashed: the algorithms disagree],
-    box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Frame: a root, in the same styles],
+    box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Framed: a root, in the same line styles],
   )
   quiet[
     A root is the earliest version in this set. An arrow runs from the closest ancestor present to

@@ -11,15 +11,22 @@
     linked.
   ],
   learned: [
-    The pictures are aligned with one another. For each candidate parent, sampled blocks are tested
-    for whether the child’s own compression alone explains the difference, and the whole frames are
-    compared. A small neural network, trained on simulated edits, turns these measurements into the
-    cost of that link.
+    The pictures are aligned once, by their keypoints and then by their pixels. Each candidate parent
+    is resampled onto small tiles of the child, and fitted to them in tone and sharpness. A small
+    neural network, trained on simulated edits, scores how well compression alone explains what is
+    left, together with evidence from the whole frames. Its score is the cost of that link: the
+    lower the cost, the better the odds of the link against the child being a root. Unlikely pairs
+    are ruled out without a full comparison.
   ],
 )
 
-#let explanations = (
-  aok: [Automatic Oriented Kruskal takes the cheapest links one by one, until a stop rule ends it.],
+#let stops = (
+  paper: [the next cost jumps by more than γ],
+  learned: [a link is no likelier than a root, or, if γ is set, its cost jumps by more than γ],
+)
+
+#let explanations(stop) = (
+  aok: [Automatic Oriented Kruskal takes the cheapest links one by one, until #stop.],
   aob: [Automatic Optimum Branching finds the cheapest single tree, and cuts it by the same rule.],
   eaob: [Extended AOB solves each of AOB’s trees again, by itself.],
   likeliest: [The single forest that the costs make most probable.],
@@ -30,12 +37,20 @@
 )
 
 #let method(facts) = [
+  #let stop = if facts.known-trees [the set number of trees is left] else { stops.at(facts.method) }
   = Method
-  #comparisons.at(facts.method, default: none)
+  #comparisons.at(facts.method)
+
   File names, dates and descriptive metadata play no part. Each algorithm then builds a forest from
   the same costs:
 
-  #pairs(facts.algorithms.map(it => (it.name, explanations.at(it.key, default: []))))
+  #pairs(facts.algorithms.map(it => (it.name, explanations(stop).at(it.key))))
+
+  #if facts.confident [
+    The costs give odds to every possible forest. The confidence in an image’s parent, or in its
+    being a root, is the share of all those odds held by the forests that agree. It is rounded down,
+    and never shown above 99%.
+  ]
 
   #quiet[
     AOK, AOB, E-AOB and their fusion follow Costa, Oikawa, Dias, Goldenstein and Rocha, “Image
@@ -43,10 +58,10 @@
   ]
 
   == Settings
-  #pairs(facts.settings)
+  #block(breakable: false, pairs(facts.settings))
 
   == Software
-  #pairs(facts.software)
+  #block(breakable: false, pairs(facts.software))
 ]
 
 #let limits(facts) = block(breakable: false, above: 9mm)[
@@ -62,9 +77,8 @@
   - *Agreement is not a probability.* The algorithms read the same costs, so they share their errors
     and can all be wrong together.
   - #if facts.confident [
-      *Confidence was checked on synthetic edits,* whose true history is known. It is the
-      probability of a link over all possible forests, rounded down and never shown above 99%. Real
-      files may be harder, and the figure may then be too high.
+      *Confidence rests on simulated edits,* from which the network learned its odds. Real files may
+      be harder, and the figure may then be too high.
     ] else [
       *This method gives no confidence.* Unless the number of trees is set, its stop rule tends to
       split a single tree, and to join images that belong apart when most have no relatives.

@@ -3,6 +3,7 @@
 #import "style.typ": *
 #import "forest.typ": drawn-tree, legend, panel, root-note, side-by-side
 #import "method.typ": limits, method
+#import "pairs.typ": dispute, pair
 #import "summary.typ": summary
 
 #let facts = json(bytes(sys.inputs.facts))
@@ -15,30 +16,6 @@
 #let linked = facts.trees.filter(tree => tree.nodes.len() > 1)
 #let lone = facts.trees.filter(tree => tree.nodes.len() == 1)
 #let intro = block.with(sticky: true, below: 4mm)
-
-#let support(entry) = {
-  if entry.confidence != none { ((strong[Confidence], strong(entry.confidence)),) }
-  let flags = (if entry.weak [weak], if entry.dispute != none [disputed]).filter(it => it != none)
-  (([Agreement], [#entry.agreement of the votes #h(1fr) #text(disputed, strong(flags.join[, ]))]),)
-}
-
-#let pair(parent, child) = block(
-  breakable: false, spacing: 0pt, width: 100%, inset: (y: 3mm), stroke: (top: 0.4pt + rule),
-  grid(
-    columns: (40mm, 6mm, 40mm, 5mm, 1fr), row-gutter: 2mm,
-    fitted(parent, 40mm, 28mm, outlines: child.link.kept, dash: "dashed"),
-    box(height: 28mm, width: 100%, align(center + horizon)[→]),
-    fitted(child, 40mm, 28mm, outlines: child.link.regions),
-    [],
-    grid.cell(rowspan: 2, {
-      block(below: 3mm, strong[#parent.number → #child.number])
-      text(8pt, pairs(child.link.changes + support(child), width: 18.5mm))
-    }),
-    ..(parent, child)
-      .map(entry => text(7pt, stack(spacing: 1.4mm, titled(entry), text(muted, dimensions(entry)))))
-      .intersperse([]),
-  ),
-)
 
 #let file-row(number, file, remarks) = (
   strong(number),
@@ -58,7 +35,7 @@
 #pairs((
   ("Analysed", facts.analysed),
   ("Exported", facts.exported),
-  ("Made with", [Phylo #facts.version, #facts.method method]),
+  ("Made with", [Phylo #facts.version, by the #if facts.method == "paper" [published] else [#facts.method] method]),
   ..if ordered != () {
     (("Integrity", [Every image file was read again at export, and its SHA-256 was unchanged.]),)
   },
@@ -93,8 +70,8 @@
     The parent that each algorithm gives to each image. An answer that differs from the fusion’s is
     underlined. Agreement is the share of the fusion’s votes that its answer received.
   ]
-  #text(8pt, listing(
-    (1fr,) + (auto,) * (facts.algorithms.len() + if facts.confident { 2 } else { 1 }),
+  #together(ordered.len(), text(8pt, listing(
+    (1fr,) + (14mm,) * facts.algorithms.len() + (19mm,) * if facts.confident { 2 } else { 1 },
     ([Image], ..facts.algorithms.map(it => it.name), [Agreement], ..if facts.confident {
       ([Confidence],)
     }),
@@ -109,33 +86,29 @@
       (entry.agreement,)
       if facts.confident { (entry.confidence,) }
     },
-    align: (x, _) => if x == 0 { left } else { right },
-    inset: (x: 6pt, y: 3.8pt),
-  ))
+    align: (x, _) => if x == 0 { left } else { center },
+    inset: (x: 3pt, y: 3.8pt),
+  )))
 
   = Disagreements
   #let disputes = ordered.filter(entry => entry.dispute != none)
   #if disputes == () [All algorithms agree.] else {
     intro[
-      The images to which the algorithms give different parents, with the fusion’s choice first.
-      Each algorithm answers on the costs as measured. The votes are cast with noise added, so the
-      fusion can overrule them all.
+      The images to which the algorithms give different parents, with the fusion’s choice first and
+      the proposed parents on the right. Each algorithm answers on the costs as measured. The votes
+      are cast with noise added, so the fusion can overrule them all.
     ]
-    for entry in disputes {
-      block(breakable: false, below: 4mm, grid(
-        columns: (20mm, 1fr), column-gutter: 4mm,
-        fitted(entry, 20mm, 14mm),
-        stack(spacing: 2mm, titled(entry), ..entry.dispute.map(it => text(8pt, literal(it)))),
-      ))
-    }
+    for entry in disputes { dispute(entry, entries) }
   }
 ]
 
 #if linked != () [
   = What changed on each link
   #intro[
-    On the left is the closest ancestor present; a dashed outline shows the part that a crop kept.
-    On the right is its child; a solid outline shows where it was found to have something new.
+    #let outlined(key) = ordered.any(entry => entry.link != none and entry.link.at(key) != ())
+    On the left is the closest ancestor present, and on the right its child.
+    #if outlined("kept") [A dashed outline shows the part that a crop kept.]
+    #if outlined("regions") [A solid outline shows where the child has something new.]
   ]
   #for (number, tree) in linked.enumerate(start: 1) [
     == Tree #number
@@ -149,14 +122,15 @@
 #if ordered != () [
   = Files
   #intro[
-    Each SHA-256 is of the very bytes that were decoded. Files with the same pixels share a number
-    and were analysed as one image.
+    Each SHA-256 is of the very bytes that were decoded. #if ordered.any(it => it.copies != ()) [
+      Files with the same pixels share a number and were analysed as one image.
+    ]
   ]
   #listing((auto, 1fr, auto), ([No.], [Name and SHA-256], [Image]), for entry in ordered {
     file-row(entry.number, entry, ())
     for copy in entry.copies {
-      let same = if copy.sha256 == entry.sha256 [bytes] else [pixels, in a different file,]
-      file-row(entry.number, copy, ([Identical copy: the same #same as #entry.number],))
+      let same = if copy.sha256 == entry.sha256 [bytes] else [pixels]
+      file-row(entry.number, copy, ([Identical copy: the same #same as #literal(entry.brief)],))
     }
   })
 ]

@@ -5,6 +5,7 @@
 #let rule = rgb("#c9ced6")
 #let wash = rgb("#f2f4f7")
 #let disputed = rgb("#b4480a")
+#let changed = rgb("#d4145a")
 #let disputed-wash = rgb("#fdeee2")
 
 #let quiet = text.with(fill: muted, size: 8pt)
@@ -23,10 +24,14 @@
   columns: 2, column-gutter: 0.4em, strong(entry.number), literal(entry.brief),
 )
 
+#let badge(entry) = place(top + left, box(
+  fill: ink, inset: 1.6pt, text(6.5pt, white, strong(entry.number)),
+))
+
 #let dimensions(file) = [#file.size.at(0) × #file.size.at(1) px, #file.encoding]
 
 // A picture centred in a cell, with outlines given in shares of its sides.
-#let fitted(entry, width, height, outlines: (), dash: none) = {
+#let fitted(entry, width, height, outlines: (), pen: none) = {
   let (across, down) = entry.size
   let scale = calc.min(width / across, height / down)
   let (w, h) = (across * scale, down * scale)
@@ -35,8 +40,8 @@
       entry.picture
       for outline in outlines {
         let corners = outline.map(((x, y)) => (x * w, y * h))
-        place(top + left, polygon(stroke: 2pt + white, ..corners))
-        place(top + left, polygon(stroke: (paint: black, thickness: 0.8pt, dash: dash), ..corners))
+        place(top + left, polygon(stroke: 2.2pt + white, ..corners))
+        place(top + left, polygon(stroke: pen, ..corners))
       }
     },
   )))
@@ -55,6 +60,9 @@
   columns: (width, 1fr), column-gutter: 2mm, row-gutter: 0.75em,
   ..rows.map(((key, value)) => (text(fill: muted, key), value)).flatten(),
 )
+
+// A short table moves to the next page whole, where a long one would leave a gap.
+#let together(rows, body) = block(breakable: rows > 20, body)
 
 #let report(version, exported, body) = {
   set document(title: "Image phylogeny report", author: "Phylo " + version, date: none)

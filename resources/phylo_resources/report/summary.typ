@@ -28,8 +28,9 @@
       The algorithms disagree about #disputes of the #total images.
     ]
     #if facts.confident [
-      The confidence is #facts.weak or more for #(total - weak) of the #total, and lower for
-      #if weak == 0 [none] else [#weak].
+      #if weak == 0 [Every answer has a confidence of #facts.weak or more.] else [
+        #weak of the #total answers #verb(weak, "is", "are") weak, with a confidence under #facts.weak.
+      ]
     ] else [
       The method used gives no confidence, and agreement among algorithms is not proof.
     ]
