@@ -1,0 +1,151 @@
+import hashlib
+import io
+import os
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from phylo_core import PhyloError
+from phylo_core.images.files import File
+from phylo_core.images.reader import read
+from planted import photo
+
+PHOTO = photo("coffee", 100)
+# How a camera stores the upright picture for each EXIF orientation.
+STORED = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+def encoded(image, kind, **options):
+    image.save(saved := io.BytesIO(), kind, **options)
+    return saved.getvalue()
+
+
+def turned(orientation, kind, **options):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    return encoded(PHOTO.transpose(STORED[orientation]), kind, exif=exif, **options)
+
+
+def error(pixels):
+    return np.abs(pixels.astype(float) - np.asarray(PHOTO)).mean()
+
+
+@pytest.fixture
+def read_bytes(tmp_path):
+    def save_and_read(data):
+        (tmp_path / "image.jpg").write_bytes(data)
+        return read(File(tmp_path / "image.jpg", "image.jpg"))
+
+    return save_and_read
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [(kind, kind) for kind in ("JPEG", "PNG", "GIF", "BMP", "TIFF", "HEIF", "AVIF")]
+    + [("WEBP", "WebP"), ("JPEG2000", "JPEG 2000"), ("PPM", "PNM")],
+)
+def test_each_format_is_read_by_its_content(read_bytes, kind, name):
+    picture, pixels = read_bytes(data := encoded(PHOTO, kind))
+    assert (picture.format, picture.size) == (name, PHOTO.size)
+    assert (picture.sha256, picture.file_size) == (hashlib.sha256(data).hexdigest(), len(data))
+    assert error(pixels) < 7
+    assert np.array_equal(picture.load(), pixels)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("orientation", STORED)
+def test_pixels_are_upright(read_bytes, orientation, kind):
+    picture, pixels = read_bytes(turned(orientation, kind))
+    assert picture.size == PHOTO.size
+    assert error(pixels) < 7
+    assert np.array_equal(picture.load(), pixels)
+
+
+def test_the_same_pixels_have_the_same_digest_in_any_file(read_bytes):
+    files = [encoded(PHOTO, "BMP"), turned(6, "PNG"), encoded(PHOTO, "JPEG")]
+    first, same, other = (read_bytes(data)[0].pixel_digest for data in files)
+    assert first == same != other
+
+
+def test_sixteen_bits_are_scaled_and_not_clipped(read_bytes):
+    deep = Image.fromarray(np.array([[0, 257 * 100, 65535]], np.uint16))
+    assert read_bytes(encoded(deep, "PNG"))[1][0, :, 0].tolist() == [0, 100, 255]
+
+
+def test_transparency_is_flattened_on_white_with_a_note(read_bytes):
+    picture, pixels = read_bytes(encoded(Image.new("RGBA", (4, 4)), "PNG"))
+    assert (pixels == 255).all()
+    assert picture.notes == ("Transparency was flattened on white",)
+
+
+def test_the_first_of_several_frames_is_used_with_a_note(read_bytes):
+    data = encoded(PHOTO, "TIFF", save_all=True, append_images=[PHOTO.rotate(180)])
+    picture, pixels = read_bytes(data)
+    assert (error(pixels), picture.notes) == (0, ("Frame 1 of 2 was used",))
+
+
+@pytest.mark.parametrize("quality", [5, 30, 50, 75, 92, 100])
+def test_a_jpeg_quality_is_found_exactly(read_bytes, quality):
+    picture, _ = read_bytes(encoded(PHOTO, "JPEG", quality=quality))
+    assert picture.encoding == f"JPEG {quality}"
+
+
+def test_the_quality_of_other_tables_is_marked_as_approximate(read_bytes):
+    picture, _ = read_bytes(encoded(PHOTO, "JPEG", qtables="web_high"))
+    assert picture.encoding.startswith("JPEG ≈")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(encoded(PHOTO, "JPEG", quality=60, subsampling=code) for code in (0, 1, 2)),
+        encoded(PHOTO, "JPEG", qtables="web_low", progressive=True),
+        encoded(PHOTO, "JPEG", keep_rgb=True),
+        *(encoded(PHOTO.convert(mode), "JPEG") for mode in ("L", "CMYK")),
+        *(turned(orientation, "JPEG", subsampling=1) for orientation in STORED),
+    ],
+    ids=["444", "422", "420", "progressive", "RGB", "grey", "CMYK", *STORED],
+)
+def test_replaying_a_jpeg_on_its_source_gives_its_very_pixels(read_bytes, data):
+    picture, pixels = read_bytes(data)
+    assert np.array_equal(picture.jpeg.replay(np.asarray(PHOTO)), pixels)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "The file is empty"),
+        (b"<html>Not found</html>", "not an image"),
+        (encoded(PHOTO, "JPEG")[:1500], "damaged or cut off"),
+        (encoded(PHOTO, "PNG")[:1500], "damaged or cut off"),
+        (b"P6 90000 90000 255 ", "limit of 400 megapixels"),
+    ],
+    ids=["empty", "HTML", "half a JPEG", "half a PNG", "huge"],
+)
+def test_a_bad_file_is_skipped_with_the_cause(read_bytes, data, cause):
+    assert cause in read_bytes(data).reason
+
+
+def test_what_is_not_a_file_is_skipped_with_the_cause(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "not a file" in read(File(tmp_path / "pipe", "pipe")).reason
+    assert "no such file" in read(File(tmp_path / "gone", "gone")).reason
+
+
+def test_a_file_that_has_changed_or_gone_is_not_loaded_again(read_bytes):
+    picture, _ = read_bytes(data := encoded(PHOTO, "PNG"))
+    picture.path.write_bytes(data + b"\0")
+    with pytest.raises(PhyloError, match="has changed"):
+        picture.load()
+    picture.path.unlink()
+    with pytest.raises(PhyloError, match="can no longer be read"):
+        picture.load()

@@ -1,0 +1,133 @@
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+
+from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf
+from phylo_core.report.pdf_facts import facts
+from phylo_core.settings import METHODS
+from planted import FAMILY, write_family
+
+PAPER = Settings(method="paper")
+
+
+def squeezed(text):
+    """Where lines break and words are spaced is the typesetter's business."""
+    return "".join(text.split())
+
+
+class Report:
+    def __init__(self, analysis, path):
+        export_pdf(analysis, path)
+        self.pdf = PdfReader(path)
+        self.text = squeezed("".join(page.extract_text() for page in self.pdf.pages))
+
+    def __contains__(self, phrase):
+        return squeezed(phrase) in self.text
+
+
+@pytest.fixture
+def report_of(tmp_path_factory):
+    return lambda analysis: Report(analysis, tmp_path_factory.mktemp("pdf") / "report.pdf")
+
+
+@pytest.fixture(scope="module")
+def report(paper_analysis, tmp_path_factory):
+    return Report(paper_analysis, tmp_path_factory.mktemp("pdf") / "report.pdf")
+
+
+def node_of(analysis, name):
+    return [image.name for image in analysis.images].index(name)
+
+
+def test_the_summary_counts_files_and_trees(report):
+    assert "5 files found: 5 analysed, 0 identical, 0 skipped." in report
+    assert "links 4 of the 5 different images into 1 tree," in report
+    assert "1 image is linked to no other." in report
+    assert "The method used gives no confidence" in report
+
+
+def test_pages_are_numbered_and_sections_bookmarked(report):
+    assert f"page 2 of {len(report.pdf.pages)}" in report
+    titles = {item.title for item in report.pdf.outline if not isinstance(item, list)}
+    assert titles >= {"Summary", "Forest", "Disagreements", "Files", "Method", "Limits"}
+
+
+def test_each_link_has_its_changes(report):
+    for change in ["Cropped 10% left", "Scaled to 75%", "Rotated 180°", "JPEG 75 → 50"]:
+        assert change in report
+
+
+def test_each_file_has_its_full_sha256(report, family_folder):
+    for name in FAMILY:
+        assert f"{name} {hashlib.sha256((family_folder / name).read_bytes()).hexdigest()}" in report
+
+
+def test_a_disagreement_says_who_chose_what(paper_analysis, report_of):
+    forests = {name: paper_analysis.forests["fusion"].copy() for name in paper_analysis.forests}
+    forests["aok"][node_of(paper_analysis, "cropped.jpg")] = ROOT
+    disputed = replace(paper_analysis.reconstruction, forests=forests)
+    report = report_of(replace(paper_analysis, reconstruction=disputed))
+    assert "The algorithms disagree about 1 of the 5 images." in report
+    assert "AOB, E-AOB and Fusion chose #1 astronaut.jpg" in report
+    assert "AOK made it a root" in report
+
+
+def test_confidence_is_rounded_down_and_never_certain(paper_analysis, report_of):
+    probabilities = np.ones((6, 5))
+    probabilities[:, node_of(paper_analysis, "cropped.jpg")] = 0.629
+    report = report_of(replace(paper_analysis, probabilities=probabilities))
+    assert "Confidence 62%" in report
+    assert "Confidence 99%" in report
+    assert "1 of the 5 answers is weak" in report
+    assert "gives no confidence" not in report
+
+
+def test_the_crop_and_new_regions_are_outlined(paper_analysis, report_of):
+    edge = node_of(paper_analysis, "astronaut.jpg"), node_of(paper_analysis, "cropped.jpg")
+    marked = replace(paper_analysis.changes[edge], regions=((0, 160, 72, 80),))
+    analysis = replace(paper_analysis, changes=paper_analysis.changes | {edge: marked})
+    (link,) = (image["link"] for image in facts(analysis)["images"] if image["node"] == edge[1])
+    assert link["regions"] == [[[0, 0.5], [0.25, 0.5], [0.25, 0.75], [0, 0.75]]]
+    assert link["kept"] == pytest.approx(np.array([[[0.1, 0], [1, 0], [1, 1], [0.1, 1]]]), abs=0.01)
+    assert "A solid outline shows" in report_of(analysis)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_method_described_is_the_one_that_ran(family_folder, report_of, method):
+    report = report_of(analyze(family_folder, Settings(method=method, rounds=7)))
+    assert ("mean squared error" in report) == (method == "paper")
+    assert ("neural network" in report) == (method == "learned")
+    assert "Rounds of voting 7" in report
+
+
+def test_odd_names_stay_text(tmp_path, report_of):
+    shown = {
+        "astronaut.jpg": '#panic("x") <b>*a*_ $=1+1$ \\ ].jpg',
+        "cropped.jpg": "long-name-" * 20 + ".jpg",
+    }
+    write_family(tmp_path, shown)
+    for name, odd in shown.items():
+        (tmp_path / name).rename(tmp_path / odd)
+    (tmp_path / "caf\udce9 @ref\n.jpg").touch()
+    report = report_of(analyze(tmp_path, PAPER))
+    assert all(name in report for name in shown.values())
+    assert r"caf\xe9 @ref\n.jpg The file is empty" in report
+
+
+@pytest.mark.parametrize("names", [[], ["coffee.jpg"]])
+def test_too_few_images_still_give_a_report(tmp_path, report_of, names):
+    report = report_of(analyze(write_family(tmp_path, names), PAPER))
+    assert "It takes two different images" in report
+    assert all(name in report for name in names)
+
+
+def test_changed_evidence_is_refused_and_an_earlier_report_kept(tmp_path):
+    analysis = analyze(write_family(tmp_path, ["coffee.jpg"]), PAPER)
+    (tmp_path / "coffee.jpg").write_bytes((tmp_path / "coffee.jpg").read_bytes() + b"\0")
+    (tmp_path / "report.pdf").write_text("earlier")
+    with pytest.raises(PhyloError, match=r"coffee\.jpg has changed"):
+        export_pdf(analysis, tmp_path / "report.pdf")
+    assert (tmp_path / "report.pdf").read_text() == "earlier"
