@@ -1,0 +1,53 @@
+"""The Qt application: its start, its last line of defence against errors, and its end."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from phylo_core.version import VERSION
+from phylo_gui import theme
+from phylo_gui.system import unreachable_display
+from phylo_gui.window import Window
+from phylo_gui.workers import explain
+
+
+def show_window(paths: Sequence[Path], *, sample: bool) -> int:
+    application = _start()
+    theme.install(application)
+    window = Window(QSettings())
+    sys.excepthook = lambda _kind, error, _trace: window.warn("That did not work", explain(error))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    # Python handles a signal only when it next runs, which in an idle window could be never.
+    heartbeat = QTimer(window, interval=250)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    window.show()
+    if sample:
+        window.session.open_sample()
+    else:
+        window.session.add(paths)
+    try:
+        return application.exec()
+    finally:
+        window.session.close()
+
+
+def _start() -> QApplication:
+    def leave_on_fatal(kind: QtMsgType, _context: object, _message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"phylo: {unreachable_display()}", file=sys.stderr, flush=True)
+            os._exit(1)  # Qt would abort as soon as this returned
+
+    qInstallMessageHandler(leave_on_fatal)
+    application = QApplication(["phylo"])
+    qInstallMessageHandler(None)
+    application.setOrganizationName("Phylo")
+    application.setApplicationName("Phylo")
+    application.setApplicationVersion(VERSION)
+    return application

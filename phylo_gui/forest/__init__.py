@@ -1,0 +1,1 @@
+"""The forests as tidy trees of thumbnails."""

@@ -1,0 +1,157 @@
+"""One algorithm's forest on screen: its camera, and the mouse and keys that move it."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from phylo_gui import theme
+from phylo_gui.forest.drawing import Drawing
+from phylo_gui.forest.scene import Scene, scale_to_fit
+from phylo_gui.links import chance, names
+from phylo_gui.session import Session
+from phylo_gui.widgets import tooltip
+
+MARGIN = 14
+LARGEST_FIT = 1.4
+KEY_PAN = 80
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Canvas(QWidget):
+    """It only asks to pan and zoom, so that its owner can move several canvases as one."""
+
+    pan_asked = Signal(QPointF)
+    zoom_asked = Signal(float, QPointF)
+    resized = Signal()
+
+    def __init__(self, session: Session, scene: Scene) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Forest")
+        self.session, self.scene = session, scene
+        self.centre, self.scale = QPointF(), 1.0
+        self._hovered: int | None = None
+        self._grip: QPointF | None = None
+        self._dragged = False
+
+    @property
+    def camera(self) -> QTransform:
+        """From the scene's positions to the widget's."""
+        shift = QRectF(self.rect()).center() - self.centre * self.scale
+        return QTransform(self.scale, 0, 0, self.scale, shift.x(), shift.y())
+
+    def card(self, node: int) -> QRectF:
+        return self.camera.mapRect(self.scene.cards[node])
+
+    def arrange(self) -> float:
+        """Shelve the trees for this widget's shape, and return the scale that shows them all."""
+        room = QSizeF(self.size()) - QSizeF(2 * MARGIN, 2 * MARGIN)
+        self.scene.arrange(room := room.expandedTo(QSizeF(1, 1)))
+        return min(scale_to_fit(self.scene.bounds, room), LARGEST_FIT)
+
+    def look(self, centre: QPointF, scale: float) -> None:
+        """The centre stays over the forest, so that it cannot be lost from sight."""
+        bounds = self.scene.bounds
+        x, y = min(max(centre.x(), 0), bounds.right()), min(max(centre.y(), 0), bounds.bottom())
+        self.centre, self.scale = QPointF(x, y), scale
+        self.update()
+
+    def shows(self, node: int) -> bool:
+        return QRectF(self.rect()).contains(self.card(node))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.colours().canvas))
+            drawing = Drawing(
+                painter, self.scene, self.camera, self.session.selected, self._hovered
+            )
+            drawing.paint(QRectF(self.rect()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip, self._dragged = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            self._hover(self._node_at(event.position()))
+            return
+        step = event.position() - self._grip
+        if self._dragged or step.manhattanLength() >= QApplication.startDragDistance():
+            self._grip, self._dragged = event.position(), True
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.pan_asked.emit(step)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._grip = self._grip is not None and not self._dragged, None
+        self.unsetCursor()
+        if clicked and event.button() == Qt.MouseButton.LeftButton:
+            node = self._node_at(event.position())
+            self.session.choose(self.scene.algorithm)
+            self.session.select(node)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._zoom(2, event.position())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        on_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if on_touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.pan_asked.emit(QPointF(event.pixelDelta()))
+        else:
+            self._zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        way = ARROWS.get(event.key())
+        if way and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.pan_asked.emit(QPointF(*way) * -KEY_PAN)
+        elif way:
+            self.session.choose(self.scene.algorithm)
+            self.session.select(self.scene.neighbour(self.session.selected, *way))
+        elif event.key() == Qt.Key.Key_Escape:
+            self.session.select(None)
+        else:
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            node = self._node_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), "" if node is None else self._tip(node), self)
+            return True
+        return super().event(event)
+
+    def _tip(self, node: int) -> str:
+        link, shown = self.scene.links[node], names(self.scene.analysis)
+        changes = [change.sentence for change in link.changes.items] if link.changes else []
+        lines = [shown[node], *(changes or ["The earliest version in this set"])]
+        if link.confidence is not None:
+            lines.append(f"Confidence: {chance(link.confidence)}")
+        return tooltip(*lines, *(link.dispute.explain(shown) if link.dispute else ()))
+
+    def _zoom(self, factor: float, about: QPointF) -> None:
+        self.zoom_asked.emit(factor, about - QRectF(self.rect()).center())
+
+    def _node_at(self, position: QPointF) -> int | None:
+        return self.scene.node_at(self.camera.inverted()[0].map(position))
+
+    def _hover(self, node: int | None) -> None:
+        if node != self._hovered:
+            self._hovered = node
+            self.update()

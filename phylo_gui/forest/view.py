@@ -1,0 +1,123 @@
+"""One forest, or every algorithm's side by side, with their cameras linked."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from phylo_core import ROOT
+from phylo_core.report.text import counted
+from phylo_core.settings import ALGORITHMS
+from phylo_gui.forest.canvas import Canvas
+from phylo_gui.forest.scene import Scene
+from phylo_gui.session import Session
+from phylo_gui.widgets import STRETCH, column, frame, label, row
+
+LARGEST_SCALE = 4.0
+LEGIBLE_SCALE = 0.6
+
+
+class ForestView(QWidget):
+    def __init__(self, session: Session, *, side_by_side: bool) -> None:
+        super().__init__()
+        self.session, self._side_by_side = session, side_by_side
+        self.canvases: dict[str, Canvas] = {}
+        self._titles: dict[str, QLabel] = {}
+        self._fitted, self._whole = True, 1.0
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(1)
+        self.setLayout(column(frame("panes", self._grid)))
+        session.changed.connect(self._rebuild)
+        session.algorithm_changed.connect(self._follow_algorithm)
+        session.selection_changed.connect(self._reveal)
+
+    def fit(self) -> None:
+        canvases = self.canvases.values()
+        self._fitted, self._whole = True, min((c.arrange() for c in canvases), default=1.0)
+        for canvas in canvases:
+            canvas.look(canvas.scene.bounds.center(), self._whole)
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom about a point, given from the canvas's middle, or else on the selection."""
+        self._fitted, node = False, self.session.selected
+        for canvas in self.canvases.values():
+            scale = min(max(canvas.scale * factor, self._whole / 2), LARGEST_SCALE)
+            centre = canvas.centre
+            if about is not None:
+                centre = centre + about / canvas.scale - about / scale
+            elif node is not None:
+                centre = canvas.scene.cards[node].center()
+            canvas.look(centre, scale)
+
+    def pan(self, step: QPointF) -> None:
+        self._fitted = False
+        for canvas in self.canvases.values():
+            canvas.look(canvas.centre - step / canvas.scale, canvas.scale)
+
+    def magnify_selection(self) -> None:
+        """Come close enough to read the selected image's name."""
+        scale = next(iter(self.canvases.values())).scale
+        if scale < LEGIBLE_SCALE * 0.8:
+            self.zoom(LEGIBLE_SCALE / scale)
+
+    def _rebuild(self) -> None:
+        while (item := self._grid.takeAt(0)) and (pane := item.widget()):
+            pane.hide()
+            pane.deleteLater()
+        self.canvases, self._titles = {}, {}
+        if not (analysis := self.session.analysis) or not analysis.images:
+            return
+        keys = list(analysis.forests) if self._side_by_side else [self.session.algorithm]
+        for position, key in enumerate(keys):
+            canvas = self.canvases[key] = Canvas(self.session, Scene(analysis, key))
+            canvas.pan_asked.connect(self.pan)
+            canvas.zoom_asked.connect(self.zoom)
+            canvas.resized.connect(self._keep_fitted)
+            pane = self._titled(canvas) if self._side_by_side else canvas
+            # Two rows of panes that each fill the width: 2 and 2, or 3 and 2.
+            upper = (len(keys) + 1) // 2
+            line, place = divmod(position, upper)
+            span = 6 // (len(keys) - upper if line else upper)
+            self._grid.addWidget(pane, line, place * span, 1, span)
+        for place in range(6):
+            self._grid.setColumnStretch(place, 1)
+        self._mark_current()
+        self.fit()
+
+    def _titled(self, canvas: Canvas) -> QWidget:
+        key, forests = canvas.scene.algorithm, canvas.scene.analysis.forests
+        facts = counted(int((forests[key] == ROOT).sum()), "tree")
+        if differing := int((forests[key] != forests["fusion"]).sum()):
+            facts += f", {differing:,} unlike Fusion"
+        self._titles[key] = label(ALGORITHMS[key], "title", bold=True)
+        caption = row(self._titles[key], label(facts, "muted", size=12), STRETCH, margins=(12, 5))
+        layout = column(caption, canvas)
+        layout.setStretchFactor(canvas, 1)
+        pane = frame("backdrop", layout)
+        pane.setMinimumWidth(100)
+        return pane
+
+    def _follow_algorithm(self) -> None:
+        if self._side_by_side:
+            self._mark_current()
+        elif self.canvases and (analysis := self.session.analysis):
+            (canvas,), key = self.canvases.values(), self.session.algorithm
+            canvas.scene, self.canvases = Scene(analysis, key), {key: canvas}
+            canvas.arrange()
+            self._keep_fitted()
+            self._reveal()
+
+    def _mark_current(self) -> None:
+        for key, title in self._titles.items():
+            title.setStyleSheet("color: palette(link)" if key == self.session.algorithm else "")
+
+    def _keep_fitted(self) -> None:
+        if self._fitted:
+            self.fit()
+
+    def _reveal(self) -> None:
+        node, canvases = self.session.selected, self.canvases.values()
+        if node is not None and not all(canvas.shows(node) for canvas in canvases):
+            for canvas in canvases:
+                canvas.look(canvas.scene.cards[node].center(), canvas.scale)
+        for canvas in canvases:
+            canvas.update()

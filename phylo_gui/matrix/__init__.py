@@ -1,0 +1,1 @@
+"""The cost matrix as a heat map."""
