@@ -67,7 +67,7 @@ def runners_up(analysis: Analysis, link: Link) -> list[tuple[int, str]]:
     others = [int(p) for p in np.flatnonzero(np.isfinite(costs)) if p != link.parent]
     if analysis.probabilities is None:
         others.sort(key=lambda parent: costs[parent])
-        return [(parent, f"cost {number(costs[parent])}") for parent in others[:RUNNERS_UP]]
+        return [(parent, f"Cost {number(costs[parent])}") for parent in others[:RUNNERS_UP]]
     chances = analysis.probabilities[:, link.node]
     others += [] if link.parent == ROOT else [ROOT]
     others.sort(key=lambda parent: -chances[parent])

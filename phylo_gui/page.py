@@ -40,6 +40,7 @@ class Page(QTextBrowser):
         super().__init__(openLinks=False)
         self._sections: list[Section] = []
         self.setObjectName("plain")
+        self.setAcceptDrops(False)  # so that they reach the window
         self.document().setDocumentMargin(12)
         self.anchorClicked.connect(self._follow)
 

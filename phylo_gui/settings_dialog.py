@@ -47,7 +47,7 @@ class SettingsDialog(QDialog):
             ("&Method", self.method, "How each pair of images is compared."),
             ("Number of &trees", self.trees, "Set it only if you know it. It replaces γ."),
             (
-                "Stop rule &γ",
+                "&Stop rule γ",
                 self.gamma,
                 "AOK and AOB stop linking when the cost jumps by this many standard deviations. "
                 "A lower value gives more trees.",

@@ -41,7 +41,7 @@ def _grouped(analysis: Analysis, algorithm: str) -> Iterator[Row]:
     found = trees(analysis.forests[algorithm])
     groups = {f"Tree {number}": tree for number, tree in enumerate(found, 1) if len(tree) > 1}
     if lone := [tree[0] for tree in found if len(tree) == 1]:
-        groups["Not linked"] = sorted(lone, key=lambda node: analysis.images[node].name)
+        groups["Alone"] = sorted(lone, key=lambda node: analysis.images[node].name)
     for title, nodes in groups.items():
         yield f"{title} · {counted(len(nodes), 'image')}"
         for node in nodes:

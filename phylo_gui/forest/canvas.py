@@ -70,6 +70,13 @@ class Canvas(QWidget):
         self.centre, self.scale = QPointF(x, y), scale
         self.update()
 
+    def look_at(self, node: int, scale: float) -> None:
+        """Centre on a node, and on its parent too if both fit."""
+        cards, parent = self.scene.cards, self.scene.links[node].parent
+        both = cards[node] | cards.get(parent, cards[node])
+        fits = scale_to_fit(both, QSizeF(self.size())) >= scale
+        self.look((both if fits else cards[node]).center(), scale)
+
     def shows(self, node: int) -> bool:
         return QRectF(self.rect()).contains(self.card(node))
 

@@ -27,6 +27,13 @@ def edge_pen(*, disputed: bool = False, weak: bool = False) -> QPen:
     return pen
 
 
+def _shortened(name: str, metrics: QFontMetricsF, room: float) -> str:
+    """Copies' names tend to differ just before the extension, so that part is kept longest."""
+    if metrics.horizontalAdvance(name) <= room:
+        return name
+    return metrics.elidedText(name.rpartition(".")[0] or name, Qt.TextElideMode.ElideLeft, room)
+
+
 @dataclass(frozen=True)
 class Drawing:
     painter: QPainter
@@ -65,7 +72,7 @@ class Drawing:
         return self.camera.mapRect(band)
 
     def _picture_frame(self, node: int) -> QRectF:
-        return fitted(self.scene.analysis.images[node], self._band(node, 27, 80, inset=9))
+        return fitted(self.scene.analysis.images[node], self._band(node, 27, 80, inset=12))
 
     def _curve(self, parent: int, child: int) -> QPainterPath:
         """With no room for text, an edge runs on from picture to picture."""
@@ -95,7 +102,8 @@ class Drawing:
         font = theme.font(self._text_size, bold=selected)
         ink = colours.accent if selected else colours.ink
         below = self._band(node, 110, 20).adjusted(0, -4, 0, 4)
-        draw_text(self.painter, below, short_name(picture), font, ink)
+        name = _shortened(short_name(picture), QFontMetricsF(font), below.width() - 3)
+        draw_text(self.painter, below, name, font, ink)
         place = self._band(node, 0, 20)
         self._pill(link.label, place.center(), place.width(), disputed=bool(link.dispute))
         if link.confidence is not None:

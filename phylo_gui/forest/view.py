@@ -7,12 +7,13 @@ from phylo_core import ROOT
 from phylo_core.report.text import counted
 from phylo_core.settings import ALGORITHMS
 from phylo_gui.forest.canvas import Canvas
+from phylo_gui.forest.drawing import TEXT_FROM_SCALE
 from phylo_gui.forest.scene import Scene
 from phylo_gui.session import Session
 from phylo_gui.widgets import STRETCH, column, frame, label, row
 
 LARGEST_SCALE = 4.0
-LEGIBLE_SCALE = 0.6
+LEGIBLE_SCALE = TEXT_FROM_SCALE + 0.04
 
 
 class ForestView(QWidget):
@@ -41,12 +42,12 @@ class ForestView(QWidget):
         self._fitted, node = False, self.session.selected
         for canvas in self.canvases.values():
             scale = min(max(canvas.scale * factor, self._whole / 2), LARGEST_SCALE)
-            centre = canvas.centre
             if about is not None:
-                centre = centre + about / canvas.scale - about / scale
+                canvas.look(canvas.centre + about / canvas.scale - about / scale, scale)
             elif node is not None:
-                centre = canvas.scene.cards[node].center()
-            canvas.look(centre, scale)
+                canvas.look_at(node, scale)
+            else:
+                canvas.look(canvas.centre, scale)
 
     def pan(self, step: QPointF) -> None:
         self._fitted = False
@@ -56,7 +57,7 @@ class ForestView(QWidget):
     def magnify_selection(self) -> None:
         """Come close enough to read the selected image's name."""
         scale = next(iter(self.canvases.values())).scale
-        if scale < LEGIBLE_SCALE * 0.8:
+        if scale < TEXT_FROM_SCALE:
             self.zoom(LEGIBLE_SCALE / scale)
 
     def _rebuild(self) -> None:
@@ -87,7 +88,7 @@ class ForestView(QWidget):
         key, forests = canvas.scene.algorithm, canvas.scene.analysis.forests
         facts = counted(int((forests[key] == ROOT).sum()), "tree")
         if differing := int((forests[key] != forests["fusion"]).sum()):
-            facts += f", {differing:,} unlike Fusion"
+            facts += f", {differing:,} differing from Fusion"
         self._titles[key] = label(ALGORITHMS[key], "title", bold=True)
         caption = row(self._titles[key], label(facts, "muted", size=12), STRETCH, margins=(12, 5))
         layout = column(caption, canvas)
@@ -118,6 +119,6 @@ class ForestView(QWidget):
         node, canvases = self.session.selected, self.canvases.values()
         if node is not None and not all(canvas.shows(node) for canvas in canvases):
             for canvas in canvases:
-                canvas.look(canvas.scene.cards[node].center(), canvas.scale)
+                canvas.look_at(node, canvas.scale)
         for canvas in canvases:
             canvas.update()

@@ -13,18 +13,22 @@ from phylo_gui.page import Section, Text, fact
 
 
 def overview(analysis: Analysis, algorithm: str) -> Iterator[Section]:
-    found = [tree for tree in trees(analysis.forests[algorithm]) if len(tree) > 1]
+    found = trees(analysis.forests[algorithm])
     size, disputed = len(analysis.images), len(analysis.disputes)
     if size < 2:
         need = "It takes two different images to find which was made from which. Drop in more."
         yield Section("Only one image", [Text(need)])
         return
+    lone = sum(len(tree) == 1 for tree in found)
     weak = sum(link.weak for link in links(analysis, algorithm))
     yield Section(
         f"The {ALGORITHMS[algorithm]} forest",
         [
-            fact("Trees", f"{len(found):,}, holding {counted(sum(map(len, found)), 'image')}"),
-            fact("Not linked", counted(size - sum(map(len, found)), "image")),
+            fact("Images", f"{size:,}"),
+            fact(
+                "Trees",
+                f"{len(found):,}" + f", counting {counted(lone, 'lone image')}" * bool(lone),
+            ),
             fact("Disputed", counted(disputed, "image") if disputed else "All algorithms agree"),
             fact("Weak", counted(weak, "edge or root", "edges or roots")),
             fact("Method", METHODS[analysis.settings.method]),

@@ -28,26 +28,24 @@ class Plot(QObject):
         super().__init__(parent)
         self.heat: Heat | None = None
         self.widget = pg.PlotWidget(enableMenu=False)
+        self.widget.setAcceptDrops(False)  # so that they reach the window
         self._plot = plot = self.widget.getPlotItem()
         plot.hideButtons()
         plot.showAxes((True, True, False, False), showValues=(True, True, False, False))
         plot.setContentsMargins(10, 8, 10, 12)
         plot.vb.invertY()
-        self._hatch, self._blocks, self._cross = (
-            QGraphicsRectItem(),
-            QGraphicsPathItem(),
-            QGraphicsPathItem(),
-        )
-        self._diagonal = QGraphicsPathItem()
+        self._hatch = QGraphicsRectItem()
+        self._diagonal, self._blocks, self._cross = (QGraphicsPathItem() for _ in range(3))
         self._image = pg.ImageItem(axisOrder="row-major")
         self._edges = pg.ScatterPlotItem(brush="w", pen="k", antialias=True)
         layers = (self._hatch, self._diagonal, self._image, self._blocks, self._edges, self._cross)
         for item in layers:
             plot.addItem(item)
-        shades = pg.colormap.get("viridis")
-        reverse = pg.ColorMap(shades.pos, shades.color[::-1])
-        self._bar = pg.ColorBarItem((0, 1), width=12, colorMap=reverse, interactive=False)
+        shades = pg.colormap.get("viridis", skipCache=True)
+        shades.reverse()
+        self._bar = pg.ColorBarItem((0, 1), width=12, colorMap=shades, interactive=False)
         self._bar.setImageItem(self._image, insert_in=plot)
+        self._bar.getAxis("left").hide()
         plot.vb.sigRangeChanged.connect(self._label_axes)
         plot.vb.sigResized.connect(self._label_axes)
         self.widget.scene().sigMouseMoved.connect(self._moved)

@@ -1,0 +1,126 @@
+"""The real window, offscreen, and the small sets that it is tried on.
+
+pytest-qt fails a test on an exception in a slot; the `window` fixture fails it on a leaked thread.
+"""
+
+import os
+import shutil
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QSettings
+
+from gui.user import User
+from phylo_core import Settings, analyze
+from phylo_core.forests.fusion import Reconstruction
+from phylo_gui import theme
+from phylo_gui.window import Window
+from phylo_gui.workers import PoolExecutor
+from phylo_resources import PHOTOS
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(scope="session")
+def styled(qapp):
+    theme.install(qapp)
+
+
+@pytest.fixture
+def window(styled, qtbot, tmp_path, monkeypatch):
+    executors, create = [], PoolExecutor.__init__
+
+    def record(executor, threads):
+        create(executor, threads)
+        executors.append(executor)
+
+    monkeypatch.setattr(PoolExecutor, "__init__", record)
+    before = python_threads()
+    window = Window(QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat))
+    window.session.configure(Settings(method="paper"))
+    window.showNormal()
+    window.resize(1366, 768)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    yield window
+    window.close()
+    window.session.close()
+    assert not any(executor.pool.activeThreadCount() for executor in executors)
+    assert python_threads() <= before
+    with qtbot.waitSignal(window.destroyed):
+        window.deleteLater()
+
+
+def python_threads():
+    return {t for t in threading.enumerate() if not isinstance(t, threading._DummyThread)}
+
+
+@pytest.fixture
+def user(window, qtbot):
+    return User(window, qtbot)
+
+
+@pytest.fixture(scope="session")
+def photos(tmp_path_factory):
+    """cat → half → crop, an unrelated photo with an identical copy, and an empty file."""
+    folder = tmp_path_factory.mktemp("photos")
+
+    def derive(source, name, edit, quality):
+        with Image.open(source) as image:
+            edit(image.convert("RGB")).save(folder / name, quality=quality)
+
+    derive(PHOTOS / "cat.webp", "cat.jpg", lambda i: i.resize((440, 292)), 95)
+    derive(folder / "cat.jpg", "half.jpg", lambda i: i.resize((220, 146)), 85)
+    derive(folder / "half.jpg", "crop.jpg", lambda i: i.crop((22, 0, 220, 146)), 60)
+    derive(PHOTOS / "coffee.webp", "coffee.jpg", lambda i: i.resize((240, 160)), 90)
+    shutil.copy(folder / "coffee.jpg", folder / "coffee copy.jpg")
+    (folder / "empty.jpg").touch()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def disputed(photos):
+    """A planted result with probabilities, ruled-out pairs, an added region and two disputes."""
+    analysis = analyze(photos, Settings(method="paper", trees=2))
+    names = [image.name for image in analysis.images]
+    cat, half, crop = (names.index(f"{name}.jpg") for name in ("cat", "half", "crop"))
+    costs, fused = np.full((4, 4), np.inf), np.full(4, -1)
+    costs[cat, half], costs[half, crop], costs[cat, crop] = -9, -5, -4.5
+    fused[half], fused[crop] = cat, half
+    other = fused.copy()
+    other[crop], other[half] = cat, -1
+    forests = {"aok": other} | dict.fromkeys(["aob", "eaob", "likeliest", "fusion"], fused)
+    agreement = np.zeros((5, 4))
+    for forest, share in ((fused, 0.75), (other, 0.25)):
+        agreement[forest, np.arange(4)] += share
+    probabilities = np.zeros((5, 4))
+    probabilities[fused, np.arange(4)] = 0.995
+    probabilities[[half, cat], crop] = 0.615, 0.375
+    changes = replace(next(iter(analysis.changes.values())), regions=((20, 20, 80, 40),))
+    return replace(
+        analysis,
+        costs=costs,
+        reconstruction=Reconstruction(forests, agreement),
+        probabilities=probabilities,
+        changes=dict.fromkeys([(cat, half), (half, crop), (cat, crop)], changes),
+    )
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Holds an analysis once its files are read, until it is cancelled or this event is set."""
+    release = threading.Event()
+
+    def slow(paths, settings, work):
+        def report(progress):
+            work.progress(progress)
+            while progress.done == progress.total and not release.wait(0.005):
+                work.check()
+
+        return analyze(paths, settings, replace(work, progress=report))
+
+    monkeypatch.setattr("phylo_gui.session.analyze", slow)
+    return release

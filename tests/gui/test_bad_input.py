@@ -1,0 +1,68 @@
+"""Too little, missing, unreadable or oddly named input."""
+
+import os
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QLabel
+
+
+def test_a_missing_path_is_named_and_then_forgotten(user, window, photos, tmp_path):
+    user.analyse(tmp_path / "gone")
+    assert window.notice.words.text() == f"No such file or folder: {tmp_path / 'gone'}"
+    user.analyse(photos / "cat.jpg")
+    assert window.tally.text() == "1 file found: 1 analysed, 0 identical, 0 skipped"
+
+
+def test_an_empty_folder(user, window, tmp_path):
+    (tmp_path / "nothing").mkdir()
+    user.analyse(tmp_path / "nothing")
+    assert window.notice.title.text() == "No files were found"
+    assert not window.commands.pdf.isEnabled()
+
+
+def test_only_unreadable_files(user, window, photos):
+    user.analyse(photos / "empty.jpg")
+    skipped = window.browser.skipped
+    assert window.notice.title.text() == "No image could be read"
+    assert skipped.isVisible() and user.listed(skipped) == ["empty.jpg"]
+    assert skipped.content.rows[0].detail == "The file is empty"
+
+
+@pytest.mark.parametrize("names", [["cat.jpg"], ["cat.jpg", "half.jpg"], ["cat.jpg", "coffee.jpg"]])
+def test_one_or_two_images_show_in_every_view(user, window, photos, names):
+    user.analyse(*(photos / name for name in names))
+    assert ("It takes two" in user.inspector) == (len(names) == 1)
+    for view in ("Forest", "Side by side"):
+        user.press(view)
+        user.click_image(names[-1])
+        assert user.selected == names[-1]
+    user.press("Matrix")
+    user.wait_for(lambda: window.results.matrix.plot)
+    assert not window.grab().isNull()
+
+
+@pytest.mark.parametrize("name", ["<b>x<img src=y> &amp;.jpg", "صورة  写真.jpg"])
+def test_names_stay_plain_text(user, window, photos, tmp_path, name):
+    user.analyse(shutil.copy(photos / "cat.jpg", tmp_path / name))
+    user.click_image(name)
+    assert name in user.inspector and name in user.listed()
+    tip = window.browser.images.model().index(1).data(Qt.ItemDataRole.ToolTipRole)
+    assert name in QTextDocumentFragment.fromHtml(tip).toPlainText()
+    labels = [label for label in window.findChildren(QLabel) if label.text()]
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_an_undecodable_name_is_escaped(user, photos, tmp_path):
+    (folder := tmp_path / "odd").mkdir()
+    shutil.copy(photos / "cat.jpg", folder / os.fsdecode(b"caf\xe9.jpg"))
+    user.analyse(folder)
+    assert "caf\\xe9.jpg" in user.listed()
+
+
+def test_an_unexpected_error_becomes_a_message(user, window, photos, monkeypatch):
+    monkeypatch.setattr("phylo_gui.session.analyze", lambda *_: 1 / 0)
+    user.analyse(photos)
+    assert "ZeroDivisionError" in window.notice.words.text()
