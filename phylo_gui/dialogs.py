@@ -65,7 +65,7 @@ def show_guide(parent: QWidget) -> None:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(column(page, row(buttons, margins=(12, 6)), margins=(8, 8)))
-    dialog.resize(600, 440)
+    dialog.resize(600, 420)
     pop_up(dialog)
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from phylo_core.report.text import counted
 from phylo_gui.actions import Actions
-from phylo_gui.links import names
+from phylo_gui.links import disputes_by_tree, names
 from phylo_gui.session import Session
 from phylo_gui.widgets import STRETCH, column, label, row, tool_button, tooltip
 
@@ -37,7 +37,7 @@ class Disputes(QFrame):
         if not analysis:
             return
         shown = names(analysis)
-        for dispute in analysis.disputes:
+        for dispute in disputes_by_tree(analysis):
             name, sentences = shown[dispute.child], dispute.explain(shown)
             item = QListWidgetItem(f"{name}:  {' '.join(sentences)}", self.list)
             item.setToolTip(tooltip(name, *sentences))

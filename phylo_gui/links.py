@@ -1,5 +1,6 @@
 """What an analysis says about one image's place in one forest, ready to be shown."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from phylo_core import ROOT, Analysis
 from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
+from phylo_core.forests.trees import trees
 from phylo_core.images.files import File, printable
 from phylo_core.report.pdf_facts import WEAK
 from phylo_core.report.text import percent
@@ -53,8 +55,19 @@ def links(analysis: Analysis, algorithm: str) -> list[Link]:
     ]
 
 
+def disputes_by_tree(analysis: Analysis) -> list[Dispute]:
+    """Down each fused tree in turn, so that stepping through them does not jump about."""
+    disputes = {dispute.child: dispute for dispute in analysis.disputes}
+    order = (node for tree in trees(analysis.forests["fusion"]) for node in tree)
+    return [disputes[node] for node in order if node in disputes]
+
+
 def names(analysis: Analysis) -> list[str]:
-    return [printable(image.name) for image in analysis.images]
+    """Each node's name, with its folders only if another image has the same name."""
+    uses = Counter(map(short_name, analysis.images))
+    return [
+        printable(i.name) if uses[short_name(i)] > 1 else short_name(i) for i in analysis.images
+    ]
 
 
 def short_name(file: File) -> str:

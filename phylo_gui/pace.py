@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from phylo_core import Progress
 from phylo_core.work import Stage
 
-SETTLING_SECONDS = 2.0
+SETTLING_SECONDS = 1.0
 
 
 @dataclass

@@ -9,7 +9,7 @@ from phylo_gui.forest.legend import legend
 from phylo_gui.forest.view import ForestView
 from phylo_gui.matrix.view import MatrixView
 from phylo_gui.session import Session
-from phylo_gui.widgets import STRETCH, column, frame, header, row, tool_button
+from phylo_gui.widgets import STRETCH, column, frame, header, label, row, tool_button
 
 ZOOM_STEP = 1.3
 
@@ -22,12 +22,22 @@ class Results(QWidget):
         self.matrix = MatrixView(session)
         self.disputes = Disputes(session, actions)
         self._views: list[ForestView | MatrixView] = [self.forest, self.side_by_side, self.matrix]
-        self._actions, self._stack, self._legend = actions, QStackedWidget(), legend()
+        self._actions, self._stack, self._legend = actions, QStackedWidget(), legend(session)
         for view in self._views:
             self._stack.addWidget(view)
 
         zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.fit))
-        key = row(self._legend, self.matrix.readout, STRETCH, *zooms, margins=(12, 2), spacing=2)
+        self._hint = label("Zoom in for names and changes ", "muted", size=12)
+        self._hint.setMinimumWidth(1)
+        key = row(
+            self._legend,
+            self.matrix.readout,
+            STRETCH,
+            self._hint,
+            *zooms,
+            margins=(12, 2),
+            spacing=2,
+        )
         key.setStretchFactor(self.matrix.readout, 100)
         top = header(_segments(actions.views), STRETCH, _segments(actions.algorithms))
         layout = column(top, self._stack, frame("footer", key), self.disputes)
@@ -41,6 +51,8 @@ class Results(QWidget):
         actions.next_dispute.triggered.connect(self._magnify)
         actions.previous_dispute.triggered.connect(self._magnify)
         self.disputes.list.clicked.connect(self._magnify)
+        self.forest.zoomed.connect(self._show_hint)
+        self.side_by_side.zoomed.connect(self._show_hint)
         self._switch()
 
     @property
@@ -55,7 +67,11 @@ class Results(QWidget):
         self._stack.setCurrentIndex(self._actions.views.checkedAction().data())
         self._legend.setVisible(self.view is not self.matrix)
         self.matrix.readout.setVisible(self.view is self.matrix)
+        self._show_hint()
         self.focus_canvas()
+
+    def _show_hint(self) -> None:
+        self._hint.setVisible(isinstance(view := self.view, ForestView) and not view.legible)
 
     def _magnify(self) -> None:
         if isinstance(view := self.view, ForestView):

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from phylo_core import Analysis, Progress, Settings, Work, analyze, make_sample
 from phylo_core.images.files import File, find_files
 from phylo_core.work import cores
+from phylo_gui.links import disputes_by_tree
 from phylo_gui.workers import PoolExecutor, Runner
 
 
@@ -107,7 +108,9 @@ class Session(QObject):
 
     def step_dispute(self, step: int) -> None:
         """Select the next (1) or the previous (−1) disputed image, going round at the ends."""
-        if self.analysis and (nodes := [dispute.child for dispute in self.analysis.disputes]):
+        if self.analysis and (
+            nodes := [dispute.child for dispute in disputes_by_tree(self.analysis)]
+        ):
             here = nodes.index(self.selected) if self.selected in nodes else min(-step, 0)
             self.select(nodes[(here + step) % len(nodes)])
 

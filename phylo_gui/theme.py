@@ -88,6 +88,7 @@ def colours() -> Colours:
 
 def font(pixels: int = 13, *, bold: bool = False) -> QFont:
     chosen = QFont("Inter")
+    chosen.setFeature(QFont.Tag("calt"), 0)  # or the name "2x2" would be drawn as "2×2"
     chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return chosen

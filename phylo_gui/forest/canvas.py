@@ -22,7 +22,6 @@ from phylo_gui.session import Session
 from phylo_gui.widgets import tooltip
 
 MARGIN = 14
-LARGEST_FIT = 1.4
 KEY_PAN = 80
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -57,11 +56,9 @@ class Canvas(QWidget):
     def card(self, node: int) -> QRectF:
         return self.camera.mapRect(self.scene.cards[node])
 
-    def arrange(self) -> float:
-        """Shelve the trees for this widget's shape, and return the scale that shows them all."""
-        room = QSizeF(self.size()) - QSizeF(2 * MARGIN, 2 * MARGIN)
-        self.scene.arrange(room := room.expandedTo(QSizeF(1, 1)))
-        return min(scale_to_fit(self.scene.bounds, room), LARGEST_FIT)
+    @property
+    def room(self) -> QSizeF:
+        return (QSizeF(self.size()) - QSizeF(2 * MARGIN, 2 * MARGIN)).expandedTo(QSizeF(1, 1))
 
     def look(self, centre: QPointF, scale: float) -> None:
         """The centre stays over the forest, so that it cannot be lost from sight."""

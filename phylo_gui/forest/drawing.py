@@ -46,11 +46,12 @@ class Drawing:
         colours, cards = theme.colours(), self.scene.cards
         seen = self.camera.inverted()[0].mapRect(visible)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        radius = min(14 * self._scale, 10)
         for panel in filter(seen.intersects, self.scene.panels):
-            self._box(self.camera.mapRect(panel), QPen(QColor(colours.rule)), colours.panel, 8)
+            self._box(self.camera.mapRect(panel), QPen(QColor(colours.rule)), colours.panel, radius)
         for link in self.scene.links:
             if link.parent != ROOT and seen.intersects(cards[link.node] | cards[link.parent]):
-                pen = edge_pen(disputed=bool(link.dispute), weak=link.weak)
+                pen = self._thinned(edge_pen(disputed=bool(link.dispute), weak=link.weak))
                 self.painter.strokePath(self._curve(link.parent, link.node), pen)
         for link in self.scene.links:
             if seen.intersects(cards[link.node]):
@@ -66,13 +67,18 @@ class Drawing:
     def _text_size(self) -> int:
         return round(min(max(12 * self._scale, 10), 15))
 
+    def _thinned(self, pen: QPen) -> QPen:
+        pen.setWidthF(pen.widthF() * min(0.4 + self._scale, 1))
+        return pen
+
     def _band(self, node: int, top: float, height: float, inset: float = 2) -> QRectF:
         card = self.scene.cards[node]
         band = QRectF(card.left() + inset, card.top() + top, card.width() - 2 * inset, height)
         return self.camera.mapRect(band)
 
     def _picture_frame(self, node: int) -> QRectF:
-        return fitted(self.scene.analysis.images[node], self._band(node, 27, 80, inset=12))
+        top, height, inset = (27, 80, 12) if self._scale >= TEXT_FROM_SCALE else (6, 118, 7)
+        return fitted(self.scene.analysis.images[node], self._band(node, top, height, inset))
 
     def _curve(self, parent: int, child: int) -> QPainterPath:
         """With no room for text, an edge runs on from picture to picture."""
@@ -96,7 +102,9 @@ class Drawing:
             pen = QPen(QColor(colours.accent), 2.5 if selected else 1)
             self._box(frame.adjusted(-2, -2, 2, 2), pen, None, 3)
         elif link.dispute:
-            self._box(frame.adjusted(-2, -2, 2, 2), edge_pen(disputed=True), None, 3)
+            pen = self._thinned(edge_pen(disputed=True))
+            gap = pen.widthF() * 0.8
+            self._box(frame.adjusted(-gap, -gap, gap, gap), pen, None, gap)
         if self._scale < TEXT_FROM_SCALE:
             return
         font = theme.font(self._text_size, bold=selected)
@@ -118,7 +126,8 @@ class Drawing:
                 rival = self._picture_frame(choice.parent).adjusted(-2, -2, 2, 2)
                 self._box(rival, QPen(QColor(theme.colours().disputed), 2.5), None, 3)
                 who = ", ".join(ALGORITHMS[key] for key in choice.algorithms)
-                self._pill(f"Parent in {who}", rival.center(), 300, disputed=True)
+                if self._scale >= TEXT_FROM_SCALE:
+                    self._pill(f"Parent in {who}", rival.center(), 300, disputed=True)
 
     def _pill(self, text: str, centre: QPointF, room: float, *, disputed: bool) -> None:
         colours, font = theme.colours(), theme.font(max(self._text_size - 1, 10))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from phylo_core.report.pdf_facts import WEAK
 from phylo_gui.forest.drawing import edge_pen
+from phylo_gui.session import Session
 from phylo_gui.widgets import label, row
 
 KEY = (
@@ -28,12 +29,22 @@ class Stroke(QWidget):
             painter.drawLine(QLineF(1, 6, 23, 6))
 
 
-def legend() -> QWidget:
+def legend(session: Session) -> QWidget:
     layout = row(spacing=14)
     for words, meaning, disputed, weak in KEY:
         entry = QWidget(toolTip=meaning)
         entry.setLayout(row(Stroke(disputed, weak), label(words, "muted", size=12), spacing=6))
         layout.addWidget(entry)
+    badge = QWidget(toolTip="The probability that this parent, or being a root, is right")
+    sample = label("99%", "badge", size=10, bold=True)
+    sample.setFixedHeight(14)
+    badge.setLayout(row(sample, label("Confidence", "muted", size=12), spacing=6))
+    layout.addWidget(badge)
+    session.changed.connect(
+        lambda: badge.setVisible(
+            bool(session.analysis and session.analysis.probabilities is not None)
+        )
+    )
     made = QWidget()
     made.setLayout(layout)
     return made

@@ -1,6 +1,6 @@
 """One forest, or every algorithm's side by side, with their cameras linked."""
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from phylo_core import ROOT
@@ -8,15 +8,17 @@ from phylo_core.report.text import counted
 from phylo_core.settings import ALGORITHMS
 from phylo_gui.forest.canvas import Canvas
 from phylo_gui.forest.drawing import TEXT_FROM_SCALE
-from phylo_gui.forest.scene import Scene
+from phylo_gui.forest.scene import Scene, scale_to_fit
 from phylo_gui.session import Session
 from phylo_gui.widgets import STRETCH, column, frame, label, row
 
-LARGEST_SCALE = 4.0
+LARGEST_FIT, LARGEST_SCALE = 1.4, 4.0
 LEGIBLE_SCALE = TEXT_FROM_SCALE + 0.04
 
 
 class ForestView(QWidget):
+    zoomed = Signal()
+
     def __init__(self, session: Session, *, side_by_side: bool) -> None:
         super().__init__()
         self.session, self._side_by_side = session, side_by_side
@@ -31,23 +33,37 @@ class ForestView(QWidget):
         session.algorithm_changed.connect(self._follow_algorithm)
         session.selection_changed.connect(self._reveal)
 
+    @property
+    def scale(self) -> float:
+        return next((canvas.scale for canvas in self.canvases.values()), 1.0)
+
+    @property
+    def legible(self) -> bool:
+        return self.scale >= TEXT_FROM_SCALE
+
     def fit(self) -> None:
         canvases = self.canvases.values()
-        self._fitted, self._whole = True, min((c.arrange() for c in canvases), default=1.0)
+        self._fitted, self._whole = True, LARGEST_FIT
+        for canvas in canvases:
+            # One shape for all panes, so that equal forests look alike.
+            canvas.scene.arrange(room := next(iter(canvases)).room)
+            self._whole = min(self._whole, scale_to_fit(canvas.scene.bounds, room))
         for canvas in canvases:
             canvas.look(canvas.scene.bounds.center(), self._whole)
+        self.zoomed.emit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         """Zoom about a point, given from the canvas's middle, or else on the selection."""
         self._fitted, node = False, self.session.selected
+        scale = min(max(self.scale * factor, self._whole / 2), LARGEST_SCALE)
         for canvas in self.canvases.values():
-            scale = min(max(canvas.scale * factor, self._whole / 2), LARGEST_SCALE)
             if about is not None:
                 canvas.look(canvas.centre + about / canvas.scale - about / scale, scale)
             elif node is not None:
                 canvas.look_at(node, scale)
             else:
                 canvas.look(canvas.centre, scale)
+        self.zoomed.emit()
 
     def pan(self, step: QPointF) -> None:
         self._fitted = False
@@ -56,9 +72,8 @@ class ForestView(QWidget):
 
     def magnify_selection(self) -> None:
         """Come close enough to read the selected image's name."""
-        scale = next(iter(self.canvases.values())).scale
-        if scale < TEXT_FROM_SCALE:
-            self.zoom(LEGIBLE_SCALE / scale)
+        if not self.legible:
+            self.zoom(LEGIBLE_SCALE / self.scale)
 
     def _rebuild(self) -> None:
         while (item := self._grid.takeAt(0)) and (pane := item.widget()):
@@ -103,7 +118,7 @@ class ForestView(QWidget):
         elif self.canvases and (analysis := self.session.analysis):
             (canvas,), key = self.canvases.values(), self.session.algorithm
             canvas.scene, self.canvases = Scene(analysis, key), {key: canvas}
-            canvas.arrange()
+            canvas.scene.arrange(canvas.room)
             self._keep_fitted()
             self._reveal()
 

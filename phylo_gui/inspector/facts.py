@@ -30,21 +30,22 @@ def overview(analysis: Analysis, algorithm: str) -> Iterator[Section]:
                 f"{len(found):,}" + f", counting {counted(lone, 'lone image')}" * bool(lone),
             ),
             fact("Disputed", counted(disputed, "image") if disputed else "All algorithms agree"),
-            fact("Weak", counted(weak, "edge or root", "edges or roots")),
+            fact("Weak", counted(weak, "edge or root", "edges or roots") if weak else "None"),
             fact("Method", METHODS[analysis.settings.method]),
         ],
     )
     advice = (
-        "Click an image to see it beside its parent, with what changed between them.",
+        "Click an image to see it beside its parent, with what changed between them. "
+        "Scroll to zoom, and drag to move.",
         "Each image hangs under its closest ancestor present. A root is the earliest version in "
         "this set, which need not be the original.",
     )
     yield Section("Where to start", [Text(words, "muted") for words in advice])
 
 
-def about(analysis: Analysis, link: Link) -> Iterator[Section]:
+def about(analysis: Analysis, algorithm: str, link: Link) -> Iterator[Section]:
     shown, picture = names(analysis), analysis.images[link.node]
-    yield _changes(link, has_children=any(parent == link.node for parent, _ in analysis.changes))
+    yield _changes(link, has_children=link.node in analysis.forests[algorithm])
     yield _support(analysis, link)
     if link.dispute:
         sentences = link.dispute.explain(shown)
@@ -61,7 +62,7 @@ def about(analysis: Analysis, link: Link) -> Iterator[Section]:
     yield Section(
         "File",
         [
-            fact("Name", shown[link.node]),
+            fact("Name", printable(picture.name)),
             fact("Size", "{} × {} px, ".format(*picture.size) + counted(picture.file_size, "byte")),
             fact("Encoding", picture.encoding),
             *(fact("Note", note) for note in picture.notes),

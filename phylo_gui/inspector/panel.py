@@ -35,7 +35,7 @@ class Inspector(QWidget):
             link = links(analysis, algorithm)[node]
             pictures = [analysis.images[each] for each in (link.parent, node) if each != ROOT]
             self.pair.present(pictures, link.changes)
-            self.page.write(about(analysis, link))
+            self.page.write(about(analysis, algorithm, link))
         else:
             self.page.write(overview(analysis, algorithm) if analysis else [])
 

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
+from phylo_gui.links import names
+
 
 def test_a_missing_path_is_named_and_then_forgotten(user, window, photos, tmp_path):
     user.analyse(tmp_path / "gone")
@@ -31,14 +33,14 @@ def test_only_unreadable_files(user, window, photos):
     assert skipped.content.rows[0].detail == "The file is empty"
 
 
-@pytest.mark.parametrize("names", [["cat.jpg"], ["cat.jpg", "half.jpg"], ["cat.jpg", "coffee.jpg"]])
-def test_one_or_two_images_show_in_every_view(user, window, photos, names):
-    user.analyse(*(photos / name for name in names))
-    assert ("It takes two" in user.inspector) == (len(names) == 1)
+@pytest.mark.parametrize("files", [["cat.jpg"], ["cat.jpg", "half.jpg"], ["cat.jpg", "coffee.jpg"]])
+def test_one_or_two_images_show_in_every_view(user, window, photos, files):
+    user.analyse(*(photos / name for name in files))
+    assert ("It takes two" in user.inspector) == (len(files) == 1)
     for view in ("Forest", "Side by side"):
         user.press(view)
-        user.click_image(names[-1])
-        assert user.selected == names[-1]
+        user.click_image(files[-1])
+        assert user.selected == files[-1]
     user.press("Matrix")
     user.wait_for(lambda: window.results.matrix.plot)
     assert not window.grab().isNull()
@@ -53,6 +55,14 @@ def test_names_stay_plain_text(user, window, photos, tmp_path, name):
     assert name in QTextDocumentFragment.fromHtml(tip).toPlainText()
     labels = [label for label in window.findChildren(QLabel) if label.text()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_folders_are_shown_only_to_tell_equal_names_apart(user, photos, tmp_path):
+    for folder, source, name in (("a", "cat", "x"), ("b", "half", "x"), ("b", "crop", "y")):
+        (target := tmp_path / "set" / folder).mkdir(parents=True, exist_ok=True)
+        shutil.copy(photos / f"{source}.jpg", target / f"{name}.jpg")
+    user.analyse(tmp_path / "set")
+    assert sorted(names(user.session.analysis)) == ["a/x.jpg", "b/x.jpg", "y.jpg"]
 
 
 def test_an_undecodable_name_is_escaped(user, photos, tmp_path):
