@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from phylo_core.cli import library
 from phylo_core.settings import METHODS, Settings
 from phylo_core.version import VERSION
 
@@ -46,6 +47,8 @@ def parse(words: Sequence[str]) -> Namespace:
     evaluate = command("evaluate", "score a result against the known forest")
     evaluate.add_argument("result", type=Path, help="a file written by --json")
     evaluate.add_argument("truth", type=Path, help='{"parents": {child: parent or null}}')
+
+    library.add_commands(command, _positive)
 
     if words and (words[0] in commands.choices or any(word.startswith("-") for word in words)):
         return parser.parse_args(words)

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 import phylo_core
+from phylo_core.cli import library
 from phylo_core.cli.progress import terminal_work
 from phylo_core.report import data, output, text
 
@@ -49,4 +50,10 @@ def _settings(args: Namespace) -> phylo_core.Settings:
     )
 
 
-BY_NAME = {"analyze": analyze, "reconstruct": reconstruct, "evaluate": evaluate}
+BY_NAME = {
+    "analyze": analyze,
+    "reconstruct": reconstruct,
+    "evaluate": evaluate,
+    "index": library.index,
+    "search": library.search,
+}
