@@ -16,7 +16,7 @@ from phylo_core.arrays import Pixels
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.jpeg import TURNS, Jpeg
-from phylo_core.images.resize import shrink
+from phylo_core.images.resize import fitted, shrink, size_of
 
 MAX_PIXELS = 400_000_000
 MAX_BYTES = 2 * 1024**3
@@ -81,10 +81,14 @@ class Picture(File):
         return data
 
 
-def read(file: File) -> tuple[Picture, Pixels] | Skipped:
-    """Read a file by its content, whatever its name. A failure is a value with a reason."""
+def read(file: File, side: int | None = None) -> tuple[Picture, Pixels] | Skipped:
+    """Read a file by its content, whatever its name. A failure is a value with a reason.
+
+    With `side`, the pixels and the preview are shrunk to fit it, and a large JPEG is decoded at
+    reduced size. Not all pixels are seen then, so `pixel_digest` is the file's own hash.
+    """
     try:
-        return _decode(file, _read_bytes(file.path))
+        return _decode(file, _read_bytes(file.path), side)
     except PhyloError as error:
         reason = str(error)
     except UnidentifiedImageError:
@@ -116,7 +120,7 @@ def _open(data: bytes) -> Image.Image:
     return Image.open(io.BytesIO(data), formats=list(FORMATS))
 
 
-def _decode(file: File, data: bytes) -> tuple[Picture, Pixels]:
+def _decode(file: File, data: bytes, side: int | None) -> tuple[Picture, Pixels]:
     image, jpeg, notes = _open(data), None, []
     kind = FORMATS.get(image.format or "", "JPEG")  # the JPEG reader calls some files MPO
     if isinstance(image, JpegImagePlugin.JpegImageFile):
@@ -126,14 +130,21 @@ def _decode(file: File, data: bytes) -> tuple[Picture, Pixels]:
         notes.append(f"Frame {image.tell() + 1} of {frames} was used")
     if image.has_transparency_data:
         notes.append("Transparency was flattened on white")
-    pixels = _to_rgb(_upright(image))
-    size = pixels.shape[1], pixels.shape[0]
-    digest = hashlib.sha256(repr(size).encode())
-    digest.update(pixels.data)
+    if side and jpeg:
+        size = image.size[::-1] if TURNS[jpeg.orientation][0] else image.size
+        pixels = _to_rgb(_upright(_reduced(image, side)))
+    else:
+        size = size_of(pixels := _to_rgb(_upright(image)))
+    digest = sha256 = hashlib.sha256(data)
+    if side:
+        pixels = shrink(pixels, side)
+    else:
+        digest = hashlib.sha256(repr(size).encode())
+        digest.update(pixels.data)
     picture = Picture(
         file.path,
         file.name,
-        sha256=hashlib.sha256(data).hexdigest(),
+        sha256=sha256.hexdigest(),
         file_size=len(data),
         format=kind,
         size=size,
@@ -143,6 +154,15 @@ def _decode(file: File, data: bytes) -> tuple[Picture, Pixels]:
         preview=shrink(pixels, PREVIEW_SIDE),
     )
     return picture, pixels
+
+
+def _reduced(image: Image.Image, side: int) -> Image.Image:
+    """libjpeg rounds a reduced frame up to whole pixels; the box is the part that is picture."""
+    whole, size = image.size, fitted(image.size, side)
+    drafted = image.draft(None, size)
+    if not drafted or image.size == whole:
+        return image
+    return image.resize(size, Image.Resampling.HAMMING, drafted[1])
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -10,12 +10,17 @@ def size_of(pixels: Array) -> tuple[int, int]:
     return pixels.shape[1], pixels.shape[0]
 
 
+def fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
+    """The size of the copy that `shrink` makes."""
+    factor = min(1, side / max(size))
+    return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
+
+
 def shrink(pixels: Array, side: int) -> Array:
     """The whole frame, with no side longer than `side`. Smaller pictures are left as they are."""
-    factor = side / max(pixels.shape[:2])
-    if factor >= 1:
+    if side >= max(pixels.shape[:2]):
         return pixels
-    width, height = (max(1, round(length * factor)) for length in size_of(pixels))
+    width, height = fitted(size_of(pixels), side)
     # Halving by linear interpolation averages 2×2 pixels, at a fraction of INTER_AREA's cost.
     while pixels.shape[1] >= 3 * width and pixels.shape[0] >= 3 * height:
         pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2))

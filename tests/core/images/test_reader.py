@@ -51,7 +51,7 @@ def read_bytes(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "name"),
     [(kind, kind) for kind in ("JPEG", "PNG", "GIF", "BMP", "TIFF", "HEIF", "AVIF")]
-    + [("WEBP", "WebP"), ("JPEG2000", "JPEG 2000"), ("PPM", "PNM")],
+    + [("WEBP", "WebP"), ("JPEG2000", "JPEG 2000"), ("PPM", "PNM"), ("JXL", "JPEG XL")],
 )
 def test_each_format_is_read_by_its_content(read_bytes, kind, name):
     picture, pixels = read_bytes(data := encoded(PHOTO, kind))
@@ -149,3 +149,22 @@ def test_a_file_that_has_changed_or_gone_is_not_loaded_again(read_bytes):
     picture.path.unlink()
     with pytest.raises(PhyloError, match="can no longer be read"):
         picture.load()
+
+
+@pytest.mark.parametrize("side", [12, 40, 70, 500])
+@pytest.mark.parametrize(
+    "data",
+    [
+        encoded(PHOTO, "PNG"),
+        encoded(PHOTO, "JPEG", keep_rgb=True),
+        encoded(PHOTO.convert("CMYK"), "JPEG"),
+        *(turned(orientation, "JPEG") for orientation in STORED),
+    ],
+    ids=["png", "rgb", "cmyk", *map(str, STORED)],
+)
+def test_a_reduced_read_has_the_facts_and_the_look_of_a_full_one(tmp_path, data, side):
+    (file := File(tmp_path / "image", "image")).path.write_bytes(data)
+    (full, _), (picture, pixels) = read(file), read(file, side)
+    assert (picture.size, picture.sha256, picture.jpeg) == (full.size, full.sha256, full.jpeg)
+    assert pixels.shape == full.load(side).shape
+    assert np.abs(pixels.astype(float) - full.load(side)).mean() < 6
