@@ -151,7 +151,7 @@ def test_a_file_that_has_changed_or_gone_is_not_loaded_again(read_bytes):
         picture.load()
 
 
-@pytest.mark.parametrize("side", [12, 40, 70, 500])
+@pytest.mark.parametrize("side", [23, 40, 70, 500])
 @pytest.mark.parametrize(
     "data",
     [

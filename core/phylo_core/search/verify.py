@@ -1,0 +1,39 @@
+"""Checking one candidate against the query, on its keypoints and thumbnail from the library."""
+
+from pathlib import Path
+
+import numpy as np
+
+from phylo_core.arrays import Affine
+from phylo_core.compare.changes import describe
+from phylo_core.images.resize import rescaling, size_of
+from phylo_core.matching.keypoints import carry
+from phylo_core.search.evidence import Evidence
+from phylo_core.search.model import Model
+from phylo_core.search.query import Query
+from phylo_core.search.records import Record
+from phylo_core.search.results import Match, shared_outline
+from phylo_core.search.warping import guesses, warp
+
+SETTLED = 0.9
+
+
+def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[float, Match] | None:
+    """The score and the match, or None if the two pictures are unrelated."""
+    picture = record.picture(path)
+    source, target = query.preview, picture.preview
+    found: list[tuple[Evidence, Affine]] = []
+    for guess in guesses(source, target, query.keypoints, record.keypoints(model, size_of(target))):
+        warped = warp(source, target, guess)
+        if warped and (evidence := Evidence.of(source, target, warped)) and evidence.related:
+            found.append((evidence, warped.affine))
+            if evidence.agreement > SETTLED:
+                break
+    if not found:
+        return None
+    evidence, affine = max(found, key=lambda pair: (pair[0].copy, pair[0].agreement))
+    affine = rescaling(size_of(target), picture.size) @ affine @ np.linalg.inv(query.enlarge)
+    outline = shared_outline(query, picture.size, affine)
+    changes = describe(query.picture, picture, affine)
+    match = Match(picture, evidence.copy, changes, outline, carry(affine, outline))
+    return min(evidence.agreement, 1.0), match
