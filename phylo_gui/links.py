@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-
 from phylo_core import ROOT, Analysis
 from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
@@ -76,15 +74,14 @@ def short_name(file: File) -> str:
 
 def runners_up(analysis: Analysis, link: Link) -> list[tuple[int, str]]:
     """The next best parents, each with its probability or, where there is none, its cost."""
-    costs = analysis.costs[:, link.node]
-    others = [int(p) for p in np.flatnonzero(np.isfinite(costs)) if p != link.parent]
-    if analysis.probabilities is None:
+    costs = analysis.costs.column(link.node)
+    others, chances = [parent for parent in costs if parent != link.parent], analysis.probabilities
+    if chances is None:
         others.sort(key=lambda parent: costs[parent])
         return [(parent, f"Cost {number(costs[parent])}") for parent in others[:RUNNERS_UP]]
-    chances = analysis.probabilities[:, link.node]
     others += [] if link.parent == ROOT else [ROOT]
-    others.sort(key=lambda parent: -chances[parent])
-    return [(parent, chance(chances[parent])) for parent in others[:RUNNERS_UP]]
+    others.sort(key=lambda parent: -chances[parent, link.node])
+    return [(parent, chance(chances[parent, link.node])) for parent in others[:RUNNERS_UP]]
 
 
 def chance(probability: float) -> str:

@@ -1,25 +1,30 @@
-"""The whole job: files → images → comparison → forests → what changed on each edge."""
+"""The result of an analysis."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 
-from phylo_core.arrays import ROOT, Array, Forest
-from phylo_core.compare import paper
-from phylo_core.compare.changes import Changes, describe
+from phylo_core.arrays import ROOT, Edge, Forest
+from phylo_core.compare.changes import Changes
+from phylo_core.compare.comparison import Comparison
+from phylo_core.compare.donors import Donor
 from phylo_core.forests.disputes import Dispute, find_disputes
-from phylo_core.forests.fusion import Reconstruction, reconstruct
-from phylo_core.forests.likeliest import parent_probabilities
-from phylo_core.images.files import File, Paths, Skipped, find_files
-from phylo_core.images.reader import Picture, read
-from phylo_core.images.store import PixelStore
+from phylo_core.forests.fusion import Reconstruction
+from phylo_core.images.files import Skipped
+from phylo_core.images.reader import Picture
+from phylo_core.relations import (
+    Anachronism,
+    Overlap,
+    find_anachronisms,
+    find_look_alikes,
+    find_overlaps,
+)
 from phylo_core.settings import Settings
-from phylo_core.work import Stage, Work, single_threaded_libraries
+from phylo_core.table import Table, connected
 
-READING = Stage("Reading files", 0.0, 0.02)
-DESCRIBING = Stage("Measuring changes", 0.99, 1.0)
+EITHER_WAY = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,22 +35,32 @@ class Analysis:
         images: One picture for each distinct set of pixels, in the order of their SHA-256.
         copies: For each node, the further files that have the very same pixels.
         skipped: The files that could not be read, each with the reason.
-        costs: `costs[parent, child]`, lower being likelier. It is infinite on the diagonal and
-            for pairs that were ruled out without a full comparison.
+        plain: The nodes that are too plain or too small to compare.
+        comparison: What was measured, from which the rest is worked out.
         probabilities: `probabilities[parent, child]` that this is the child's parent, and
             `probabilities[ROOT, child]` that it has none. The published method gives None.
         changes: What changed, by (parent, child), for every edge of any of the forests.
+        donors: The pasted regions whose source is in the set.
+        dates: What the metadata claims, earliest first, for the nodes that claim any.
     """
 
     images: list[Picture]
     copies: list[list[Picture]]
     skipped: list[Skipped]
+    plain: list[int]
     settings: Settings
-    costs: Array
-    reconstruction: Reconstruction
-    probabilities: Array | None
-    changes: dict[tuple[int, int], Changes]
-    finished: datetime
+    comparison: Comparison
+    reconstruction: Reconstruction = field(default_factory=lambda: Reconstruction({}, Table(0.0)))
+    probabilities: Table | None = None
+    changes: dict[Edge, Changes] = field(default_factory=dict)
+    donors: list[Donor] = field(default_factory=list)
+    dates: dict[int, list[datetime]] = field(default_factory=dict)
+    finished: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def costs(self) -> Table:
+        """`costs[parent, child]`, lower being likelier, and infinite where ruled out."""
+        return self.comparison.costs
 
     @property
     def forests(self) -> dict[str, Forest]:
@@ -72,63 +87,33 @@ class Analysis:
         """The probability that the parent given to a node, or its being a root, is right."""
         if self.probabilities is None:
             return None
-        return float(self.probabilities[self.forests[algorithm][node], node])
+        return self.probabilities[int(self.forests[algorithm][node]), node]
 
+    @cached_property
+    def families(self) -> list[list[int]]:
+        """The copies of each photograph, largest family first. Every node is in one.
 
-@single_threaded_libraries()
-def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = None) -> Analysis:
-    """Work out which of the images at or under `paths` was made from which.
+        A family with several roots lacks their common ancestor.
+        """
+        edges = ((p, c) for c, p in enumerate(self.forests["fusion"].tolist()) if p != ROOT)
+        kin = chain.from_iterable(map(pairwise, self.comparison.kin))
+        return sorted(connected(len(self.images), chain(edges, kin)), key=len, reverse=True)
 
-    While files are read, each `Progress.result` is a `Picture` or a `Skipped`.
-    """
-    settings, work, store = settings or Settings(), work or Work(), PixelStore()
-    groups, skipped = read_files(find_files(paths), store, work)
-    images = [first for first, *_ in groups]
-    comparison = paper.compare([_with_tables(group) for group in groups], store, work)
-    result = reconstruct(comparison.costs, settings, work)
+    def undirected(self, parent: int, child: int) -> bool:
+        """Whether the pixels leave it open which of two linked pictures came first."""
+        odds = self.probabilities
+        return odds is not None and min(odds[child, parent], odds[parent, child]) >= EITHER_WAY
 
-    def measure(edge: tuple[int, int]) -> Changes:
-        return describe(images[edge[0]], images[edge[1]], comparison.maps[edge])
+    @cached_property
+    def look_alikes(self) -> list[list[int]]:
+        """Sets of families, as indices into `families`, that are different shots of one scene."""
+        return find_look_alikes(self.families, self.comparison)
 
-    edges = _edges(result)
-    learned = settings.method == "learned"
-    return Analysis(
-        images=images,
-        copies=[rest for _, *rest in groups],
-        skipped=skipped,
-        settings=settings,
-        costs=comparison.costs,
-        reconstruction=result,
-        probabilities=parent_probabilities(comparison.costs)[0] if learned else None,
-        changes=dict(zip(edges, work.map(DESCRIBING, measure, edges), strict=True)),
-        finished=datetime.now(UTC),
-    )
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        fused = self.forests["fusion"]
+        return list(find_overlaps(self.families, fused, self.images, self.comparison))
 
-
-def read_files(
-    files: Sequence[File], store: PixelStore, work: Work
-) -> tuple[list[list[Picture]], list[Skipped]]:
-    """The pictures, grouped by identical pixels and ordered by SHA-256, and the skipped files."""
-
-    def keep(file: File) -> Picture | Skipped:
-        if isinstance(outcome := read(file), Skipped):
-            return outcome
-        store.offer(*outcome)
-        return outcome[0]
-
-    outcomes = work.map(READING, keep, files)
-    pictures = [outcome for outcome in outcomes if isinstance(outcome, Picture)]
-    groups: dict[bytes, list[Picture]] = {}
-    for picture in sorted(pictures, key=lambda picture: picture.sha256):
-        groups.setdefault(picture.pixel_digest, []).append(picture)
-    return list(groups.values()), [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
-
-
-def _with_tables(group: list[Picture]) -> Picture:
-    """A PNG with the pixels of a JPEG is best understood through that JPEG's tables."""
-    return replace(group[0], jpeg=next((picture.jpeg for picture in group if picture.jpeg), None))
-
-
-def _edges(result: Reconstruction) -> list[tuple[int, int]]:
-    edges = {(int(p), c) for forest in result.forests.values() for c, p in enumerate(forest)}
-    return sorted(edge for edge in edges if edge[0] != ROOT)
+    @cached_property
+    def anachronisms(self) -> list[Anachronism]:
+        return list(find_anachronisms(self.forests["fusion"], self.dates))

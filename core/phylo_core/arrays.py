@@ -9,6 +9,12 @@ Pixels: TypeAlias = Array
 """Upright 8-bit RGB, height × width × 3."""
 Affine: TypeAlias = Array
 """A 3×3 map between pixel positions, with (0, 0) the centre of the top left pixel."""
+Size: TypeAlias = tuple[int, int]
+"""Width and height."""
+Box: TypeAlias = tuple[int, int, int, int]
+"""Left, top, width and height."""
+Edge: TypeAlias = tuple[int, int]
+"""The indices of a parent and its child."""
 Forest: TypeAlias = Array
 """`forest[child]` is the index of its parent, or `ROOT`."""
 

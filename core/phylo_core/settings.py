@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from phylo_core.errors import PhyloError
 
-METHODS = {"paper": "Costa et al. 2014, as published"}
+METHODS = {"learned": "Phylo's learned comparison", "paper": "Costa et al. 2014, as published"}
 ALGORITHMS = {
     "aok": "AOK",
     "aob": "AOB",
@@ -45,7 +45,7 @@ class Settings:
         fused: The algorithms that vote in the fusion.
     """
 
-    method: str = "paper"
+    method: str = "learned"
     gamma: float | None = None
     noise: float | None = None
     rounds: int = 100

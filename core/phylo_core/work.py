@@ -1,9 +1,9 @@
 """All that the core knows about concurrency: an executor, a progress callback, a cancel token."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from queue import SimpleQueue
 from threading import Event
@@ -12,12 +12,14 @@ from typing import TypeVar
 import cv2
 from threadpoolctl import threadpool_limits
 
+from phylo_core.arrays import Array
 from phylo_core.errors import CancelledError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 IN_FLIGHT = 256
+LARGE_SHARE = 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ class Progress:
         return self.stage.start + span * self.done / max(self.total, 1)
 
 
+class Memo:
+    """Where measurements are kept. This one keeps none; a case file keeps them all."""
+
+    def recall(self, key: str, measure: Callable[[], Sequence[Array]]) -> Sequence[Array]:
+        """What `measure` returns. A key names the kind of measurement and the files' hashes."""
+        return measure()
+
+
 @dataclass(frozen=True)
 class Work:
     """Where tasks run and who hears of them. Without an executor they run in the caller."""
@@ -52,6 +62,7 @@ class Work:
     executor: Executor | None = None
     progress: Callable[[Progress], None] = lambda _: None
     cancel: Event = field(default_factory=Event)
+    memo: Memo = field(default_factory=Memo)
 
     def check(self) -> None:
         """Raise `CancelledError` if the caller has asked to stop. Long tasks call this too."""
@@ -74,6 +85,39 @@ class Work:
             self.progress(Progress(stage, len(results), len(numbered), result))
         self.check()
         return [results[number] for number in range(len(numbered))]
+
+    def share(
+        self,
+        stage: Stage,
+        task: Callable[[Item, "Work"], Result],
+        items: Sequence[Item],
+        sizes: Sequence[int],
+    ) -> list[Result]:
+        """As `map`, for jobs that have stages of their own, each running from 0 to 1.
+
+        Small jobs run side by side. A large one has all the workers to itself.
+        """
+        total, span = max(sum(sizes), 1), stage.end - stage.start
+        large = [index for index, size in enumerate(sizes) if size * LARGE_SHARE > total]
+        small = sorted(set(range(len(items))) - set(large), key=lambda index: -sizes[index])
+        results, start = {}, stage.start
+        for index in large:
+            part = Stage(stage.name, start, start := start + span * sizes[index] / total)
+            results[index] = task(items[index], self._within(part))
+        alone = Work(cancel=self.cancel, memo=self.memo)
+        rest = self.map(replace(stage, start=start), lambda index: task(items[index], alone), small)
+        results |= zip(small, rest, strict=True)
+        return [results[index] for index in range(len(items))]
+
+    def _within(self, part: Stage) -> "Work":
+        def report(progress: Progress) -> None:
+            inner, span = progress.stage, part.end - part.start
+            stage = Stage(
+                inner.name, part.start + span * inner.start, part.start + span * inner.end
+            )
+            self.progress(replace(progress, stage=stage))
+
+        return replace(self, progress=report)
 
     def _finished(self, task: Callable[[Item], Result], items: list[Item]) -> Iterable[Result]:
         if self.executor is None:

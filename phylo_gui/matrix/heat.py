@@ -33,7 +33,7 @@ class Heat:
     def of(cls, analysis: Analysis, algorithm: str) -> "Heat":
         found = trees(analysis.forests[algorithm])
         order = [node for tree in found for node in tree]
-        costs = analysis.costs[np.ix_(order, order)]
+        costs = analysis.costs.among(order)
         measured, steps = np.isfinite(costs), np.linspace(0, 1, QUANTILES)
         quantiles = np.quantile(costs[measured], steps) if measured.any() else np.empty(0)
         ranks = np.full(costs.shape, np.nan, np.float32)

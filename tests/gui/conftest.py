@@ -16,6 +16,7 @@ from PySide6.QtCore import QSettings
 from gui.user import User
 from phylo_core import Settings, analyze
 from phylo_core.forests.fusion import Reconstruction
+from phylo_core.table import Table
 from phylo_gui import theme
 from phylo_gui.window import Window
 from phylo_gui.workers import PoolExecutor
@@ -102,9 +103,9 @@ def disputed(photos):
     changes = replace(next(iter(analysis.changes.values())), regions=((20, 20, 80, 40),))
     return replace(
         analysis,
-        costs=costs,
-        reconstruction=Reconstruction(forests, agreement),
-        probabilities=probabilities,
+        comparison=replace(analysis.comparison, costs=Table.of(costs, np.inf)),
+        reconstruction=Reconstruction(forests, Table.of(agreement, 0.0)),
+        probabilities=Table.of(probabilities, 0.0),
         changes=dict.fromkeys([(cat, half), (half, crop), (cat, crop)], changes),
     )
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phylo_core.arrays import Affine
-from phylo_core.matching.keypoints import carry
+from phylo_core.arrays import Affine, Box, Size
+from phylo_core.matching.keypoints import carry, corners
 
 SIDES = ("left", "top", "right", "bottom")
 
@@ -46,3 +46,10 @@ class Geometry:
         crop = (*reach.min(axis=0).tolist(), *(1 - reach.max(axis=0)).tolist())
         rotation = math.degrees(math.atan2(across[1], across[0]))
         return cls(crop, mirror, (x_scale, y_scale), shear, rotation)
+
+
+def bounds(affine: Affine, source: Size, target: Size) -> Box:
+    """The box around the part of the target that a map covers with the source."""
+    reach = carry(affine, corners(source)) + 0.5
+    (left, top), (right, bottom) = np.clip([reach.min(0), reach.max(0)], 0, target).round().tolist()
+    return int(left), int(top), int(right - left), int(bottom - top)

@@ -13,10 +13,11 @@ from phylo_core.images.reader import Picture
 from phylo_core.images.resize import size_of
 from phylo_core.images.store import PixelStore
 from phylo_core.matching.keypoints import Keypoints, detect, register
+from phylo_core.table import Table
 from phylo_core.work import Stage, Work
 
-DETECTING = Stage("Finding keypoints", 0.02, 0.08)
-COMPARING = Stage("Comparing every pair", 0.08, 0.98)
+DETECTING = Stage("Finding keypoints", 0.15, 0.2)
+COMPARING = Stage("Comparing every pair", 0.2, 0.87)
 LEAST_OVERLAP = 0.05
 
 
@@ -24,7 +25,8 @@ def compare(pictures: Sequence[Picture], store: PixelStore, work: Work) -> Compa
     """Compare every pair, both ways. A pair that cannot be registered costs infinity."""
 
     def describe(picture: Picture) -> Keypoints:
-        return detect(store[picture], picture.size, side=1600, count=1000)
+        grey = cv2.cvtColor(store[picture], cv2.COLOR_RGB2GRAY)
+        return detect(grey, picture.size, side=1600, count=1000)
 
     def measure(pair: tuple[int, int]) -> list[tuple[int, int, Affine, float]]:
         i, j = pair
@@ -37,11 +39,11 @@ def compare(pictures: Sequence[Picture], store: PixelStore, work: Work) -> Compa
         ]
 
     keypoints = work.map(DETECTING, describe, pictures)
-    comparison = Comparison(np.full((len(pictures),) * 2, np.inf), {})
+    costs, maps = np.full((len(pictures),) * 2, np.inf), {}
     for edges in work.map(COMPARING, measure, combinations(range(len(pictures)), 2)):
         for parent, child, affine, cost in edges:
-            comparison.costs[parent, child], comparison.maps[parent, child] = cost, affine
-    return comparison
+            costs[parent, child], maps[parent, child] = cost, affine
+    return Comparison(Table.of(costs, np.inf), maps)
 
 
 def dissimilarity(parent: Pixels, child: Pixels, affine: Affine, jpeg: Jpeg | None) -> float:

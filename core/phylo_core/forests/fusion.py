@@ -11,9 +11,11 @@ from phylo_core.forests.edmonds import cheapest_branching
 from phylo_core.forests.likeliest import likeliest
 from phylo_core.forests.published import StopRule, aob, aok, eaob
 from phylo_core.settings import Settings
+from phylo_core.table import Table
 from phylo_core.work import Stage, Work
 
-FUSING = Stage("Building forests", 0.92, 0.95)
+FUSING = Stage("Building forests")
+DEAREST = 1e100
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Reconstruction:
     """
 
     forests: dict[str, Forest]
-    agreement: Array
+    agreement: Table
 
 
 def reconstruct(
@@ -45,6 +47,8 @@ def reconstruct(
         raise PhyloError(f"There cannot be {settings.trees} trees among {size} different images")
     costs[np.eye(size, dtype=bool) | ~np.isfinite(costs)] = np.inf
     linked = np.isfinite(costs)
+    if abs(costs[linked]).max(initial=0) > DEAREST:
+        raise PhyloError(f"Costs must lie within ±{DEAREST:g}. Mark a pair with no link as inf")
     reach = settings.noise_used * costs[linked].std() if linked.any() else 0.0
 
     def vote(round_: int) -> dict[str, Forest]:
@@ -53,13 +57,13 @@ def reconstruct(
         return _single_forests(noisy, settings, settings.voters)
 
     votes, counts = np.zeros((size + 1, size)), []
-    for ballots in work.map(FUSING, vote, range(settings.rounds)):
+    for ballots in work.map(FUSING, vote, range(settings.rounds if linked.any() else 1)):
         for name, weight in settings.voters.items():
             votes[ballots[name], np.arange(size)] += weight
             counts += [int(np.count_nonzero(ballots[name] == ROOT))] * weight
     fused = _elect(costs, votes, trees=sorted(counts)[(len(counts) - 1) // 2])
     forests = _single_forests(costs, settings, settings.defaults.weights)
-    return Reconstruction(forests | {"fusion": fused}, votes / len(counts))
+    return Reconstruction(forests | {"fusion": fused}, Table.of(votes / len(counts), 0.0))
 
 
 def _single_forests(costs: Array, settings: Settings, names: Collection[str]) -> dict[str, Forest]:

@@ -1,6 +1,7 @@
 """SIFT keypoints, and the affine map that most of their matches agree on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ LEAST_MATCHES = 8
 
 @dataclass(frozen=True)
 class Keypoints:
-    """Positions in the full picture's pixels, and descriptors of unit length.
+    """Positions in the full picture's pixels, and descriptors of unit length, boldest first.
 
     `pixel` is the size, in those pixels, of a pixel of the copy that they were found on.
     """
@@ -23,20 +24,27 @@ class Keypoints:
     descriptors: Array
     pixel: float
 
+    @cached_property
+    def mirrored(self) -> "Keypoints":
+        """The same points, described as a mirror would show them: the bins only change places."""
+        bins = self.descriptors.reshape(-1, 4, 4, 8)[:, ::-1, :, -np.arange(8)]
+        return replace(self, descriptors=bins.reshape(-1, 128))
+
 
 def detect(
-    pixels: Array, size: tuple[int, int], *, side: int, count: int, contrast: float = 0.04
+    grey: Array, size: tuple[int, int], *, side: int, count: int, contrast: float = 0.04
 ) -> Keypoints:
     """The strongest keypoints of a copy at most `side` long, for a picture of the given size."""
-    grey = cv2.cvtColor(shrink(pixels, side), cv2.COLOR_RGB2GRAY)
+    grey = shrink(grey, side)
     sift = cv2.SIFT.create(count, contrastThreshold=contrast, enable_precise_upscale=True)
     found, descriptors = sift.detectAndCompute(grey, None)
     enlarge = rescaling(size_of(grey), size)
     if not found:
         return Keypoints(np.zeros((0, 2), np.float32), np.zeros((0, 128), np.float32), 1.0)
+    order = np.argsort([-point.response * point.size for point in found], kind="stable")
     points = carry(enlarge, np.asarray(cv2.KeyPoint.convert(found))).astype(np.float32)
     root_sift = np.sqrt(descriptors / descriptors.sum(axis=1, keepdims=True).clip(1))
-    return Keypoints(points, root_sift, float(enlarge[0, 0]))
+    return Keypoints(points[order], root_sift[order], float(enlarge[0, 0]))
 
 
 def register(source: Keypoints, target: Keypoints) -> tuple[Affine, int] | None:
@@ -58,6 +66,12 @@ def plausible(affine: Affine) -> bool:
     """Whether a map keeps a picture a picture, rather than squashing it towards a line."""
     area, spread = abs(np.linalg.det(affine[:2, :2])), np.square(affine[:2, :2]).sum()
     return bool(1e-5 < area < 1e5 and spread < 6 * area)
+
+
+def corners(size: tuple[int, int]) -> Array:
+    """The outer corners of a frame, clockwise from the top left."""
+    points: Array = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size - 0.5
+    return points
 
 
 def carry(affine: Affine, points: Array) -> Array:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from phylo_core import ROOT
-from phylo_core.forests.likeliest import likeliest, parent_probabilities
+from phylo_core.compare.odds import parent_probabilities
+from phylo_core.forests.likeliest import likeliest
 from planted import count_roots, is_forest, random_costs, total_cost
 
 matrices = pytest.mark.parametrize(

@@ -12,6 +12,11 @@ def paper(costs, **settings):
     return reconstruct(costs, Settings(method="paper", **settings))
 
 
+def votes(result):
+    nodes = range(len(result.forests["fusion"]))
+    return np.array([[result.agreement[p, c] for c in nodes] for p in (*nodes, ROOT)])
+
+
 def lists(result):
     return {name: forest.tolist() for name, forest in result.forests.items()}
 
@@ -33,7 +38,7 @@ def test_any_matrix_gives_valid_forests(method, ties, missing):
         trees = 1 + seed % size if size and seed % 2 else None
         result = reconstruct(costs, Settings(method=method, rounds=3, trees=trees))
         assert all(is_forest(forest, costs) for forest in result.forests.values())
-        assert result.agreement.sum(axis=0) == pytest.approx(np.ones(size))
+        assert votes(result).sum(axis=0) == pytest.approx(np.ones(size))
 
 
 @methods
@@ -57,7 +62,7 @@ def test_the_diagonal_is_ignored_and_nan_is_a_missing_edge():
 
 def test_the_votes_are_the_same_on_every_run():
     first, second = (paper(random_costs(2, 12), noise=0.5) for _ in range(2))
-    assert np.array_equal(first.agreement, second.agreement)
+    assert first.agreement == second.agreement
 
 
 @pytest.mark.parametrize(("gamma", "trees"), [(0, 10), (2, 3), (1000, 1)])
@@ -75,15 +80,15 @@ def test_a_known_number_of_trees_replaces_the_stop_rule(method, trees):
 
 def test_noise_splits_the_votes():
     quiet, loud = (paper(random_costs(4, 12), noise=n, fused=("aok",)) for n in (0, 1))
-    assert set(quiet.agreement.flat) == {0, 1}
-    assert loud.agreement.max(axis=0).mean() < 0.7
+    assert set(votes(quiet).flat) == {0, 1}
+    assert votes(loud).max(axis=0).mean() < 0.7
 
 
 @pytest.mark.parametrize("rounds", [1, 7])
 def test_each_algorithm_votes_once_a_round(rounds):
-    votes = paper(random_costs(5, 12), noise=1, rounds=rounds).agreement * 3 * rounds
-    assert votes == pytest.approx(votes.round())
-    assert votes[votes > 0].min() == pytest.approx(1)
+    cast = votes(paper(random_costs(5, 12), noise=1, rounds=rounds)) * 3 * rounds
+    assert cast == pytest.approx(cast.round())
+    assert cast[cast > 0].min() == pytest.approx(1)
 
 
 def test_only_the_fused_algorithms_vote():

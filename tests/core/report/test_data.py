@@ -8,6 +8,7 @@ from PIL import Image
 
 from phylo_core import PhyloError, Settings, analyze, to_json
 from phylo_core.report.data import encode, read_forests
+from phylo_core.table import Table
 from planted import FAMILY, write_family
 
 
@@ -25,7 +26,7 @@ def test_the_json_gives_the_planted_forest_and_its_changes(paper_analysis):
 def test_confidence_is_the_probability_of_the_fused_parent(paper_analysis):
     probabilities = np.zeros((6, 5))
     probabilities[paper_analysis.forests["fusion"], range(5)] = 0.75
-    data = to_json(replace(paper_analysis, probabilities=probabilities))
+    data = to_json(replace(paper_analysis, probabilities=Table.of(probabilities, 0.0)))
     assert data["confidence"] == dict.fromkeys(FAMILY, 0.75)
 
 

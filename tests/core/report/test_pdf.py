@@ -8,6 +8,7 @@ from pypdf import PdfReader
 from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf
 from phylo_core.report.pdf_facts import facts
 from phylo_core.settings import METHODS
+from phylo_core.table import Table
 from planted import FAMILY, write_family
 
 PAPER = Settings(method="paper")
@@ -78,7 +79,7 @@ def test_a_disagreement_says_who_chose_what(paper_analysis, report_of):
 def test_confidence_is_rounded_down_and_never_certain(paper_analysis, report_of):
     probabilities = np.ones((6, 5))
     probabilities[:, node_of(paper_analysis, "cropped.jpg")] = 0.629
-    report = report_of(replace(paper_analysis, probabilities=probabilities))
+    report = report_of(replace(paper_analysis, probabilities=Table.of(probabilities, 0.0)))
     assert "Confidence 62%" in report
     assert "Confidence 99%" in report
     assert "1 of the 5 answers is weak" in report

@@ -1,0 +1,106 @@
+"""Finding the picture that a pasted region came from."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from phylo_core.arrays import Affine, Array, Box, Pixels
+from phylo_core.compare.geometry import bounds
+from phylo_core.compare.learned.fit import THOROUGH, fit
+from phylo_core.compare.learned.residuals import MISSES
+from phylo_core.compare.learned.sampling import pyramid
+from phylo_core.compare.learned.tiles import cut
+from phylo_core.compare.overlay import Overlay
+from phylo_core.images.reader import PREVIEW_SIDE, Picture
+from phylo_core.images.resize import shrink
+from phylo_core.images.store import PixelStore
+from phylo_core.matching.links import link
+from phylo_core.matching.views import View
+from phylo_core.work import Memo
+
+LEAST_SHARE = 0.015
+LEAST_SIDE = 40
+MOST_FITTED = 12
+
+
+@dataclass(frozen=True)
+class Donor:
+    """`source_box` of the picture `source` was pasted into `target`, as `target_box`."""
+
+    source: int
+    target: int
+    source_box: Box
+    target_box: Box
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An added region of a picture, as a picture of its own."""
+
+    picture: Picture
+    pixels: Pixels
+    view: View
+
+    @classmethod
+    def of(cls, host: Picture, box: Box, store: PixelStore, memo: Memo) -> "Piece":
+        """It starts on the host's JPEG grid, so that its compression can still be read."""
+        left, top, width, height = box
+        x, y = host.jpeg.origin(host.size) if host.jpeg else (0, 0)
+        left, top = left + (x - left) % 8, top + (y - top) % 8
+        width, height = (box[0] + width - left) // 8 * 8, (box[1] + height - top) // 8 * 8
+        pixels = np.ascontiguousarray(store[host][top : top + height, left : left + width])
+        pixels.flags.writeable = False
+        name = hashlib.sha256(f"{host.sha256} {box}".encode()).hexdigest()
+        picture = replace(
+            host, sha256=name, size=(width, height), preview=shrink(pixels, PREVIEW_SIDE)
+        )
+        return cls(picture, pixels, View.of(picture, memo))
+
+    def lies_in(self, donor: Picture, view: View, *, mirrored: bool) -> Affine | None:
+        """The map from a picture onto this piece, if the piece shows a part of it."""
+        found = link(view, self.view, mirrored=mirrored)
+        if not found:
+            return None
+        sizes = donor.size, self.picture.size
+        overlay = Overlay.of(donor.preview, self.picture.preview, found.affine, sizes, 96)
+        return found.affine if _shows_the_same(overlay) else None
+
+    def likeliest_source(self, copies: Sequence[tuple[Picture, Affine]], store: PixelStore) -> int:
+        """Which of some copies of the donor, each with its map onto the piece, explains it best."""
+        tiles, size = cut(self.picture, self.pixels), self.picture.size
+        fits = [
+            fit(pyramid(store[copy]), tiles, size, np.linalg.inv(onto), THOROUGH)
+            for copy, onto in copies
+        ]
+        most = max(len(found.tiles) for found in fits)
+        return int(
+            np.argmin([f.features[MISSES] if len(f.tiles) >= 0.9 * most else np.inf for f in fits])
+        )
+
+    def within(self, donor: Picture, onto: Affine) -> Box:
+        return bounds(np.linalg.inv(onto), self.picture.size, donor.size)
+
+
+def could_be_pasted(box: Box, host: Picture) -> bool:
+    return (
+        min(box[2:]) >= LEAST_SIDE and box[2] * box[3] >= LEAST_SHARE * host.size[0] * host.size[1]
+    )
+
+
+def _shows_the_same(overlay: Overlay) -> bool:
+    """Most of the piece must match, and as a photograph does: lettering has only two tones."""
+    shared = overlay.shared > 0
+    if shared.mean() < 0.5:
+        return False
+    before, after = (_detail(pixels)[shared] for pixels in (overlay.parent, overlay.child))
+    spread = np.abs(after).mean() + 0.1
+    agree = np.abs(after - before * spread / (np.abs(before).mean() + 0.1)) < 0.35 * np.abs(after)
+    return bool(agree.mean() > 0.4)
+
+
+def _detail(pixels: Array) -> Array:
+    green = cv2.extractChannel(pixels, 1)
+    return np.asarray(green - cv2.blur(green, (7, 7)))

@@ -1,0 +1,64 @@
+"""The learned method, from pictures to the cost of each edge among them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from phylo_core.arrays import Array
+from phylo_core.compare.comparison import Comparison
+from phylo_core.compare.learned import inputs
+from phylo_core.compare.learned.evidence import Evidence
+from phylo_core.compare.learned.examiner import Examiner
+from phylo_core.compare.learned.kin import gather
+from phylo_core.compare.learned.model import shipped
+from phylo_core.compare.learned.network import Network
+from phylo_core.compare.learned.residuals import SHARPNESS
+from phylo_core.compare.lossless import lossless
+from phylo_core.compare.odds import parent_probabilities
+from phylo_core.images.reader import Picture
+from phylo_core.images.store import PixelStore
+from phylo_core.matching.alignment import Alignment, align
+from phylo_core.matching.views import View
+from phylo_core.table import Table
+from phylo_core.work import Stage, Work
+
+COMPARING = Stage("Comparing", 0.42, 0.87)
+
+
+def compare(
+    pictures: Sequence[Picture], views: Mapping[int, View], store: PixelStore, work: Work
+) -> Comparison:
+    """Compare those of the pictures that have views."""
+    nodes, groups = np.array(list(views)), align(list(views.values()), work)
+
+    def one(group: Alignment, own: Work) -> tuple[Array, Comparison]:
+        members = nodes[group.nodes]
+        return members, _within([pictures[node] for node in members], group, store, own)
+
+    return Comparison.joined(work.share(COMPARING, one, groups, [len(g.nodes) for g in groups]))
+
+
+def _within(
+    pictures: Sequence[Picture], alignment: Alignment, store: PixelStore, work: Work
+) -> Comparison:
+    model, examiner = shipped(), Examiner(pictures, store, work)
+    screened = examiner.screen(alignment)
+    quick = inputs.for_screening(screened)
+    belief = believe(model.screen, screened, quick)
+    evidence = examiner.examine(screened, inputs.shortlist(screened, belief))
+    costs = evidence.matrix(-model.judge(inputs.for_judging(evidence, belief)), np.inf)
+    edges = list(zip(evidence.parents.tolist(), evidence.children.tolist(), strict=True))
+    maps = dict(zip(edges, np.linalg.inv(evidence.backward), strict=True))
+    for (a, b), affine in maps.items():
+        if a < b and lossless(pictures[a], pictures[b], affine, store):
+            costs[a, b] = costs[b, a] = min(costs[a, b], costs[b, a])
+    sharpness = dict(zip(edges, np.exp(evidence.features[:, SHARPNESS]).tolist(), strict=True))
+    kinship = screened.matrix(model.kin(quick), np.nan)
+    kin = gather((kinship + kinship.T) / 2, parent_probabilities(costs)[0])
+    scene, frames = list(range(len(pictures))), dict(enumerate(alignment.frames))
+    return Comparison(Table.of(costs, np.inf), maps, sharpness, kin, [scene], frames)
+
+
+def believe(network: Network, evidence: Evidence, rows: Array) -> Array:
+    """The probability of each edge, and in the last row of each root."""
+    return parent_probabilities(evidence.matrix(-network(rows), np.inf))[0]

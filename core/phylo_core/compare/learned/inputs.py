@@ -1,0 +1,70 @@
+"""What the networks see of an edge: its own evidence, its reverse's, and how its rivals fared."""
+
+import numpy as np
+
+from phylo_core.arrays import ROOT, Array
+from phylo_core.compare.learned.evidence import Evidence
+from phylo_core.compare.learned.residuals import SUMMARY
+from phylo_core.compare.learned.terms import QUICK_TERMS
+
+ALWAYS_KEPT = 2
+MOST_KEPT = 7
+LEAST_BELIEF = 0.004
+# The features by which candidates are ranked: how well a replay matched, and the residual.
+_RANKED = np.r_[:SUMMARY, SUMMARY + QUICK_TERMS + 1 + np.arange(8)]
+
+
+def for_screening(evidence: Evidence) -> Array:
+    marks = evidence.features[:, _RANKED]
+    measured = marks != 0
+    best = np.full((evidence.size, marks.shape[1]), np.inf, np.float32)
+    np.minimum.at(best, evidence.children, np.where(measured, marks, np.inf))
+    behind = np.where(measured, np.arcsinh(5 * (marks - best[evidence.children])), 0)
+    both = np.hstack([evidence.features, behind])
+    return np.hstack([both, both[evidence.reverse]])
+
+
+def shortlist(evidence: Evidence, belief: Array) -> Array:
+    """Which edges deserve a thorough look, given the probability of each from the quick one."""
+    table = evidence.matrix(belief[evidence.parents, evidence.children], -1)
+    rank = np.argsort(np.argsort(-table, axis=0, kind="stable"), axis=0)
+    chosen = (rank < ALWAYS_KEPT) | ((rank < MOST_KEPT) & (table > LEAST_BELIEF))
+    # A parent must explain the child better than the grandparent does.
+    parents = belief.argmax(axis=0)
+    above = np.append(parents, evidence.size)[parents]
+    known = above < evidence.size
+    chosen[above[known], known] = True
+    marks: Array = (chosen | chosen.T)[evidence.parents, evidence.children]
+    return marks
+
+
+def for_judging(evidence: Evidence, belief: Array) -> Array:
+    """`belief` is each edge's probability so far, and tells what kin each rival probably is."""
+    ours, theirs = evidence.rivals.T
+    parent, child, rival = evidence.parents[ours], evidence.children[ours], evidence.parents[theirs]
+
+    def pooled(values: Array, weights: Array) -> list[Array]:
+        sums = np.zeros((len(evidence.parents), values.shape[1] + 1), np.float32)
+        starts = np.flatnonzero(np.diff(ours, prepend=-1))
+        weighted = np.c_[values, np.ones(len(values))] * weights[:, None]
+        sums[ours[starts]] = np.add.reduceat(weighted, starts)
+        return [sums[:, :-1] / (sums[:, -1:] + 1e-6), np.log(sums[:, -1:] + 1e-3)]
+
+    gaps = np.arcsinh(5 * (evidence.features[ours] - evidence.features[theirs]))
+    both = np.hstack([evidence.features, _log_odds(belief[evidence.parents, evidence.children])])
+    columns = [
+        both,
+        both[evidence.reverse],
+        _log_odds(belief[ROOT, evidence.children]),
+        _log_odds(belief[ROOT, evidence.parents]),
+        *pooled(np.hstack([evidence.contests, gaps]), belief[rival, child] + 1e-7),
+        *pooled(evidence.contests, belief[rival, parent] + 1e-8),
+        *pooled(evidence.contests, belief[parent, rival] + 1e-8),
+        *pooled(evidence.contests, belief[child, rival] + 1e-8),
+    ]
+    return np.hstack(columns, dtype=np.float32)
+
+
+def _log_odds(probability: Array) -> Array:
+    odds: Array = np.log((probability + 1e-3) / (1.001 - probability))[:, None]
+    return odds

@@ -1,0 +1,134 @@
+"""Resampling a parent onto one tile of its child, as an editor might have done it."""
+
+import cv2
+import numpy as np
+
+from phylo_core.arrays import Affine, Array, Pixels
+from phylo_core.compiled import fast_kernel
+
+BORDER = 2
+PADDED = 16 + 2 * BORDER
+PHASES = 128
+LEVELS = 10
+CUBIC, LANCZOS, LINEAR, ALIASED = range(4)
+_RADIUS = np.array([2, 3, 1, 1])
+_ONE, _TWO = np.uint64(1), np.uint64(2)  # numba checks signed indices for being negative
+_FINENESS = 1024
+_X = np.arange(3 * _FINENESS + 1) / _FINENESS
+_SHAPES = np.array(
+    [
+        np.where(_X < 1, 1.5 * _X**3 - 2.5 * _X**2 + 1, -0.5 * (_X - 1) * (_X - 2) ** 2 * (_X < 2)),
+        np.sinc(_X) * np.sinc(_X / 3),
+        (1 - _X).clip(0),
+        (1 - _X).clip(0),
+    ],
+    np.float32,
+)
+
+Pyramid = tuple[Pixels, ...]
+
+
+def pyramid(pixels: Pixels) -> Pyramid:
+    """A picture at every power of two. Pixel x of level k lies at x·2ᵏ."""
+    levels = [np.ascontiguousarray(pixels).view()]
+    while len(levels) < LEVELS:
+        levels.append(cv2.pyrDown(levels[-1]))
+    for level in levels:
+        level.flags.writeable = False  # one type for all, so that kernels compile once
+    return tuple(levels)
+
+
+@fast_kernel
+def filter_bank(kernel: int, shrink: float) -> Array:
+    """A kernel's weights at each phase. All but `ALIASED` widen when the picture shrinks."""
+    width = max(shrink, 1.0)
+    if kernel == ALIASED:
+        width = 1.0 if shrink > 1.02 else 0.51
+    half = int(np.ceil(_RADIUS[kernel] * width - 0.05))
+    bank = np.empty((PHASES, 2 * half), np.float32)
+    for phase in range(PHASES):
+        total = np.float32(0)
+        for tap in range(2 * half):
+            at = int(abs(tap + 1 - half - phase / PHASES) / width * _FINENESS + 0.5)
+            bank[phase, tap] = _SHAPES[kernel, min(at, 3 * _FINENESS)]
+            total += bank[phase, tap]
+        for tap in range(2 * half):
+            bank[phase, tap] /= total
+    return bank
+
+
+@fast_kernel
+def patch(pixels: Pixels, channel: Array, tile: Affine, reach: int, swap: bool) -> Array:
+    """One channel of the pixels under a tile, whose map is moved to point into the patch.
+
+    With `swap`, the map's first row counts rows of `pixels` rather than columns.
+    """
+    first, length = np.empty(2, np.int64), np.empty(2, np.int64)
+    for axis in range(2):
+        # The first pass of `resample` runs past the tile's corners when the tile is turned.
+        slant = (
+            (PADDED + 2 * reach) * abs(tile[0, 1]) * (1 + abs(tile[1, 0] / tile[1, 1])) * (1 - axis)
+        )
+        across, down = (PADDED - 1) * tile[axis, 0], (PADDED - 1) * tile[axis, 1]
+        margin = reach + 2 + slant
+        first[axis] = np.floor(tile[axis, 2] + min(across, 0) + min(down, 0) - margin)
+        length[axis] = abs(across) + abs(down) + 2 * margin + 2
+        tile[axis, 2] -= first[axis]
+    values = np.empty((length[1], length[0]), np.float32)
+    red, green, blue = channel[0], channel[1], channel[2]
+    last_u, last_v = pixels.shape[1 - swap] - 1, pixels.shape[0 + swap] - 1
+    u_stride, v_stride = (3 * pixels.shape[1], 3) if swap else (3, 3 * pixels.shape[1])
+    flat = pixels.reshape(-1)
+    for v in range(length[1]):
+        row = min(max(first[1] + v, 0), last_v) * v_stride
+        for u in range(length[0]):
+            at = np.uint64(row + min(max(first[0] + u, 0), last_u) * u_stride)
+            values[v, u] = red * flat[at] + green * flat[at + _ONE] + blue * flat[at + _TWO]
+    return values
+
+
+@fast_kernel
+def resample(values: Array, tile: Affine, across: Array, down: Array, out: Array) -> None:
+    """Filter along rows, then along columns (Catmull and Smith 1980)."""
+    slope = tile[0, 1] / tile[1, 1]
+    step = tile[0, 0] - slope * tile[1, 0]
+    rise, fall = (PADDED - 1) * tile[1, 0], (PADDED - 1) * tile[1, 1]
+    top = int(tile[1, 2] + min(rise, 0) + min(fall, 0)) - down.shape[1] // 2
+    rows = int(abs(rise) + abs(fall)) + down.shape[1] + 3
+    columns = np.empty((PADDED, len(values)), np.float32)
+    for v in range(top, top + rows):
+        _filter(values[v], tile[0, 2] + slope * (v - tile[1, 2]), step, across, columns[:, v])
+    for x in range(PADDED):
+        _filter(columns[x], tile[1, 2] + x * tile[1, 0], tile[1, 1], down, out[:, x])
+
+
+@fast_kernel
+def _filter(line: Array, start: float, step: float, bank: Array, out: Array) -> None:
+    taps = np.uint64(bank.shape[1])
+    start = (start + 1 - bank.shape[1] // 2) * PHASES + 0.5
+    for index in range(PADDED):
+        position = np.uint64(np.int64(start + index * step * PHASES))
+        first, phase = position // np.uint64(PHASES), position % np.uint64(PHASES)
+        total, tap = np.float32(0), np.uint64(0)
+        while tap < taps:
+            total += bank[phase, tap] * line[first + tap]
+            total += bank[phase, tap + _ONE] * line[first + tap + _ONE]
+            tap += _TWO
+        out[index] = total
+
+
+@fast_kernel
+def bilinear(pixels: Pixels, colour: int, tile: Affine, scale: float, out: Array) -> None:
+    """One colour at a tile's pixels, border included. The tile's map is multiplied by `scale`."""
+    right, bottom = pixels.shape[1] - 1.001, pixels.shape[0] - 1.001
+    across = np.uint64(3 * (pixels.shape[1] > 1))
+    down, flat = np.uint64(3 * pixels.shape[1] * (pixels.shape[0] > 1)), pixels.reshape(-1)
+    for y in range(BORDER, PADDED - BORDER):
+        for x in range(BORDER, PADDED - BORDER):
+            u = max(min((tile[0, 0] * x + tile[0, 1] * y + tile[0, 2]) * scale, right), 0.0)
+            v = max(min((tile[1, 0] * x + tile[1, 1] * y + tile[1, 2]) * scale, bottom), 0.0)
+            at = np.uint64(3 * (int(v) * pixels.shape[1] + int(u)) + colour)
+            u, v = u - int(u), v - int(v)
+            upper = (1 - u) * flat[at] + u * flat[at + across]
+            lower = (1 - u) * flat[at + down] + u * flat[at + down + across]
+            out[y, x] = (1 - v) * upper + v * lower

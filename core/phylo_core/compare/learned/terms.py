@@ -1,0 +1,126 @@
+"""The terms of the fit: pictures of a tile whose weighted sum can imitate any ordinary edit."""
+
+import numpy as np
+
+from phylo_core.arrays import Affine, Array
+from phylo_core.compare.learned import sampling
+from phylo_core.compare.learned.sampling import BORDER, LEVELS, PADDED, Pyramid
+from phylo_core.compare.learned.tiles import AREA, SIDE
+from phylo_core.compiled import fast_kernel
+
+# The resampled parent, two more terms of tone, six of geometry and two of sharpness.
+PLAIN, SHIFTS, FILTERS, QUICK_TERMS = 0, 3, 9, 11
+# Then three of finer sharpness, three other kernels, three wide blurs and six of tone and colour.
+COLOURS, ALL_TERMS = 20, 26
+GREEN = 1
+_F = np.float32
+
+
+@fast_kernel
+def inside(backward: Affine, origins: Array, size: tuple[int, int], most: int) -> Array:
+    """The first tiles that lie wholly on the parent. `backward` maps the child onto it."""
+    chosen, count = np.empty(most, np.int64), 0
+    for tile in range(len(origins)):
+        fits = count < most
+        for axis in range(2):
+            x, y = origins[tile, 0] + 7.5, origins[tile, 1] + 7.5
+            centre = backward[axis, 0] * x + backward[axis, 1] * y + backward[axis, 2]
+            half = 7.5 * (abs(backward[axis, 0]) + abs(backward[axis, 1]))
+            fits &= centre - half >= -0.5 and centre + half <= size[axis] - 0.5
+        if fits:
+            chosen[count] = tile
+            count += 1
+    return chosen[:count]
+
+
+@fast_kernel
+def build(
+    parent: Pyramid, backward: Affine, origins: Array, channel: Array, frame: Array, terms: Array
+) -> None:
+    """Fill `terms[tile, term]`. `frame` scales the child's pixels so that they run from 0 to 2."""
+    thorough = terms.shape[1] == ALL_TERMS
+    shrink = np.sqrt(abs(backward[0, 0] * backward[1, 1] - backward[0, 1] * backward[1, 0]))
+    level = min(max(int(np.log2(shrink / (1.75 if thorough else 1.1))), 0), LEVELS - 5)
+    near = min(max(int(np.log2(shrink) + 0.5), 0), LEVELS - 4)
+    swap = abs(backward[1, 0]) > abs(backward[1, 1])
+    banks = [
+        sampling.filter_bank(
+            kernel, np.hypot(backward[axis ^ swap, 0], backward[axis ^ swap, 1]) / 2**level
+        )
+        for kernel in range(4 if thorough else 1)
+        for axis in range(2)
+    ]
+    reach = max([bank.shape[1] for bank in banks]) // 2
+    planes = np.empty((10, PADDED, PADDED), np.float32)
+    tile, local = np.empty((2, 3)), np.empty((2, 3))
+    for number in range(len(origins)):
+        left, top = origins[number, 0], origins[number, 1]
+        for axis in range(2):
+            across, down = backward[axis, 0], backward[axis, 1]
+            tile[axis, 0], tile[axis, 1] = across, down
+            tile[axis, 2] = across * (left - BORDER) + down * (top - BORDER) + backward[axis, 2]
+            for column in range(3):
+                local[axis ^ swap, column] = tile[axis, column] / 2**level
+        values = sampling.patch(parent[level], channel, local, reach, swap)
+        for kernel in range(len(banks) // 2):
+            sampling.resample(
+                values, local, banks[2 * kernel], banks[2 * kernel + 1], planes[kernel]
+            )
+        _quick(planes[0], left * frame[0] - 1, top * frame[1] - 1, frame, terms[number])
+        if thorough:
+            for colour in range(3):
+                sampling.bilinear(parent[level], colour, tile, 0.5**level, planes[4 + colour])
+                wide = near + 1 + colour
+                sampling.bilinear(parent[wide], GREEN, tile, 0.5**wide, planes[7 + colour])
+            _thorough(planes, terms[number])
+
+
+@fast_kernel
+def _quick(plain: Array, left: float, top: float, frame: Array, terms: Array) -> None:
+    for at in range(AREA):
+        y, x = _place(at)
+        here = plain[y, x]
+        west, east, north, south = (
+            plain[y, x - 1],
+            plain[y, x + 1],
+            plain[y - 1, x],
+            plain[y + 1, x],
+        )
+        level = here - _F(128)
+        terms[PLAIN, at], terms[1, at], terms[2, at] = level, 128, level * level / _F(128)
+        x_slope = (_F(8) * (east - west) - plain[y, x + 2] + plain[y, x - 2]) / _F(12)
+        y_slope = (_F(8) * (south - north) - plain[y + 2, x] + plain[y - 2, x]) / _F(12)
+        across, down = _F(left + (x - BORDER) * frame[0]), _F(top + (y - BORDER) * frame[1])
+        terms[3, at], terms[4, at], terms[5, at] = x_slope * across, x_slope * down, x_slope
+        terms[6, at], terms[7, at], terms[8, at] = y_slope * across, y_slope * down, y_slope
+        terms[9, at], terms[10, at] = here + here - west - east, here + here - north - south
+
+
+@fast_kernel
+def _thorough(planes: Array, terms: Array) -> None:
+    p = planes[0]
+    for at in range(AREA):
+        y, x = _place(at)
+        here = p[y, x]
+        beside, above = p[y, x - 1] + p[y, x + 1], p[y - 1, x] + p[y + 1, x]
+        diagonal = p[y - 1, x - 1] + p[y - 1, x + 1] + p[y + 1, x - 1] + p[y + 1, x + 1]
+        terms[11, at] = _F(6) * here - _F(4) * beside + p[y, x - 2] + p[y, x + 2]
+        terms[12, at] = _F(6) * here - _F(4) * above + p[y - 2, x] + p[y + 2, x]
+        terms[13, at] = _F(4) * here - _F(2) * (beside + above) + diagonal
+        red, green, blue = planes[4, y, x], planes[5, y, x], planes[6, y, x]
+        for other in range(3):
+            terms[14 + other, at] = planes[1 + other, y, x] - here
+            terms[17 + other, at] = green - planes[7 + other, y, x]
+        luma, level = _F(0.299) * red + _F(0.587) * green + _F(0.114) * blue, here / _F(128) - _F(1)
+        red, green, blue = red - luma, green - luma, blue - luma
+        spread = _F(0.299) * red * red + _F(0.587) * green * green + _F(0.114) * blue * blue
+        terms[20, at] = _F(128) * level * (level * level - _F(0.6))
+        terms[21, at] = _F(16) * np.sqrt(max(here, _F(1))) - _F(181) - _F(90) * level
+        terms[22, at], terms[23, at], terms[24, at] = red, blue, _F(4) * spread / (luma + _F(16))
+        terms[25, at] = max(red, green, blue) + min(red, green, blue)
+
+
+@fast_kernel
+def _place(at: int) -> tuple[int, int]:
+    """Where a tile's values lie in its padded planes: block by block, then row by row."""
+    return BORDER + (at >> 7) * 8 + (at >> 3 & 7), BORDER + (at >> 6 & 1) * (SIDE // 2) + (at & 7)
