@@ -11,10 +11,12 @@ from phylo_core.search.warping import Warp, grey
 
 WINDOWS = (15, 31)
 PATCH = (21, 21)
+SHADING = (61, 61)
 SAMPLED = np.s_[2::5, 2::5]
 LEAST_SAMPLES = 30
 TEXTURED = 1.5
 NOISE = 0.25
+BLACK = 3
 WHITE = 248
 NEW_CONTENT = 12
 
@@ -55,7 +57,7 @@ class Evidence:
         low, usual, high = np.quantile(
             sharper[broadly >= min(0.93, broadly.max())], [0.08, 0.5, 0.92]
         )
-        levels = [np.median(plane[SAMPLED][inside]) + 8 for plane in greys]
+        before, after = (plane[SAMPLED][inside] + 8.0 for plane in greys)
         pair = warp.moved, warp.fixed
         misses = min((_unexplained(*way, warp.inside) for way in (pair, pair[::-1])), key=np.median)
         return cls(
@@ -66,32 +68,37 @@ class Evidence:
                 _beyond(target, source, warp.affine),
             ),
             refocus=float(high - low - abs(usual)),
-            exposure=abs(float(np.log(levels[0] / levels[1]))),
+            exposure=abs(float(np.median(np.log(before / after)))),
             relit=float(np.median(misses)),
             altered=float(np.mean(misses > NEW_CONTENT)),
         )
 
     @property
     def related(self) -> bool:
-        return self.agreement >= 0.55
+        return self.agreement >= 0.5
 
     @property
     def copy(self) -> bool:
         """A second shot differs in light, focus or viewpoint, where an edit changes all alike."""
-        rigid = self.bending < 0.4
-        if self.agreement < 0.65 or self.altered > 0.3 or self.refocus > (0.45 if rigid else 0.2):
+        if self.agreement < 0.65 or self.altered > 0.3:
             return False
-        if self.beyond > 0.03:  # two crops of one picture fit exactly, unlike two views
-            return rigid and self.relit < 0.5
-        return self.relit < (0.4 if self.exposure > 0.25 else 1.0 if rigid else 0.6)
+        if self.bending > 0.4:
+            return self.beyond < 0.03 and self.relit < 0.6 and self.refocus < 0.2
+        if self.beyond > 0.03:  # two crops of one picture, or a camera that turned
+            return self.relit < 0.5
+        if self.exposure > 0.25:
+            return self.relit < 0.55 and self.refocus < 0.25
+        return self.relit < 1.0 and (self.refocus < 0.75 or self.altered > 0.05)
 
 
 def _toned(moved: Array, fixed: Array, inside: Array) -> tuple[Array, Array]:
-    """The first with the tone curve of the second."""
+    """The first with the tone curve and the shading of the second."""
     before, after = (cv2.blur(plane, (3, 3))[SAMPLED][inside] for plane in (moved, fixed))
     powers = np.vander(np.arange(256) / 128 - 1, 4)
     curve = powers @ _robust_fit(powers.take(before.astype(int), axis=0), after)
-    return cv2.LUT(moved, curve.astype(np.float32)), fixed.astype(np.float32)
+    toned, goal = cv2.LUT(moved, curve.clip(0).astype(np.float32)), fixed.astype(np.float32)
+    shading = (cv2.blur(goal, SHADING) + 8) / (cv2.blur(toned, SHADING) + 8)
+    return toned * shading, goal
 
 
 def _detail(plane: Array) -> Array:
@@ -109,8 +116,8 @@ def _windows(products: tuple[Array, ...], inside: Array, side: int) -> tuple[Arr
 
 def _unexplained(before: Pixels, after: Pixels, inside: Array) -> Array:
     """By patch, what is left after the best change of colour, tone, sharpness and vignetting."""
-    brightest = cv2.max(before, after)
-    clipped = cv2.inRange(brightest, (0, 0, 0), (WHITE,) * 3) == 0
+    clipped = cv2.inRange(cv2.max(before, after), (0, 0, 0), (WHITE,) * 3) == 0
+    clipped |= cv2.min(grey(before), grey(after)) < BLACK
     usable = cv2.blur(np.where(inside, clipped, np.float32(4)), PATCH)[SAMPLED] < 0.2
     if usable.sum() < LEAST_SAMPLES:
         usable = inside[SAMPLED] > 0

@@ -27,8 +27,9 @@ VERIFYING = Stage("Verifying", 0.05, 1.0)
 # The default Hamming radius, as a share of the code's length.
 RADII = {"paper": 5 / 40, "hash": 72 / 256}
 CHOICES = 3
+# How many candidates in a row may fail before a ranking is given up.
 BY_VOTES = 48
-BY_CODE = 16
+BY_CODE = 12
 
 
 class Searcher:
@@ -156,15 +157,14 @@ class Searcher:
             work.progress(Progress(VERIFYING, done, total, progress.result))
 
         check, counting = partial(self._check, query), replace(work, progress=report)
-        for costs, step in ((-self._votes(query, work), BY_VOTES), (distances, BY_CODE)):
-            depth = 0
-            while depth < len(costs):
-                depth += step
-                ranked = self._numbers[_least(costs, depth)].tolist()
+        for costs, patience in ((-self._votes(query, work), BY_VOTES), (distances, BY_CODE)):
+            depth, wanted = 0, patience
+            while depth < wanted:
+                ranked, depth = self._numbers[_least(costs, wanted)].tolist(), wanted
                 new = [number for number in ranked if number not in outcomes]
                 outcomes.update(zip(new, counting.map(VERIFYING, check, new), strict=True))
-                if not any(outcomes[number] for number in ranked[-step * 2 // 3 :]):
-                    break
+                ranks = (rank for rank, number in enumerate(ranked, 1) if outcomes[number])
+                wanted = max(ranks, default=0) + patience
         work.progress(Progress(VERIFYING, len(outcomes), len(outcomes)))
         return list(filter(None, outcomes.values()))
 
