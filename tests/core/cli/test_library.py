@@ -81,7 +81,12 @@ def test_the_pdf_names_a_file_that_changed_since_it_was_indexed(phylo, options):
     photo("coffee").save("in/cat.jpg")
     assert phylo(f"search q --library lib --pdf out {options}").status == 0
     text = " ".join(" ".join(page.extract_text() for page in PdfReader("out").pages).split())
-    for words in (HOSTILE, "no copy found", "has changed since it was indexed", "The file is empty"):
+    for words in (
+        HOSTILE,
+        "no copy found",
+        "has changed since it was indexed",
+        "The file is empty",
+    ):
         assert words in text
 
 
