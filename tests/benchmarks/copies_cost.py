@@ -1,6 +1,6 @@
 """What indexing costs on one thread, beside decoding alone and beside PDQ. Needs pdqhash.
 
-    python tests/benchmarks/copies_cost.py FOLDER [COUNT]
+python tests/benchmarks/copies_cost.py FOLDER [COUNT]
 """
 
 import sys

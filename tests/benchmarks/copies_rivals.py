@@ -113,7 +113,10 @@ def measure(paths, count, training_paths):
 
 def time_scans(colours, codes):
     many, columns = np.resize(colours, (PAPER_LIBRARY, 256)), np.resize(codes, (1, PAPER_LIBRARY))
-    for name, scan in (("raw HSV", lambda: many @ colours[0]), ("40 bits", lambda: hamming(columns, codes[0]))):
+    for name, scan in (
+        ("raw HSV", lambda: many @ colours[0]),
+        ("40 bits", lambda: hamming(columns, codes[0])),
+    ):
         start = time.process_time()
         for _ in range(20):
             scan()

@@ -14,6 +14,7 @@ from phylo_core.images.resize import rescaling, shrink, size_of
 from phylo_core.matching.keypoints import Keypoints
 from phylo_core.matching.views import too_plain
 from phylo_core.search.vocabulary import SIDE, spread_keypoints
+from phylo_core.search.warping import LEAST_SIDE
 
 # The library's own scale, and a finer one for copies that are small crops.
 LOOKS = ((SIDE, 240), (PREVIEW_SIDE, 400))
@@ -46,7 +47,8 @@ class Query:
     @property
     def plain(self) -> bool:
         """Whether it is too flat or too small for any match to mean something."""
-        return too_plain(replace(self.picture, size=size_of(self.preview), preview=self.preview))
+        part = replace(self.picture, size=size_of(self.preview), preview=self.preview)
+        return min(part.size) < LEAST_SIDE or bool(too_plain(part))
 
     @property
     def enlarge(self) -> Affine:

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from phylo_core.arrays import Affine
-from phylo_core.compare.changes import describe
+from phylo_core.compare.changes import Change, Changes, describe
+from phylo_core.images.reader import Picture
 from phylo_core.images.resize import rescaling, size_of
 from phylo_core.matching.keypoints import carry
 from phylo_core.search.evidence import Evidence
@@ -16,11 +17,14 @@ from phylo_core.search.results import Match, shared_outline
 from phylo_core.search.warping import guesses, warp
 
 SETTLED = 0.9
+SAME_FILE = Changes(np.eye(3), (Change("Encoding", "the same file", "same file"),))
 
 
 def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[float, Match] | None:
     """The score and the match, or None if the two pictures are unrelated."""
     picture = record.picture(path)
+    if picture.sha256 == query.picture.sha256:
+        return 1.0, _match(query, picture, SAME_FILE, copy=True)
     source, target = query.preview, picture.preview
     found: list[tuple[Evidence, Affine]] = []
     for guess in guesses(source, target, query.keypoints, record.keypoints(model, size_of(target))):
@@ -33,7 +37,10 @@ def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[floa
         return None
     evidence, affine = max(found, key=lambda pair: (pair[0].copy, pair[0].agreement))
     affine = rescaling(size_of(target), picture.size) @ affine @ np.linalg.inv(query.enlarge)
-    outline = shared_outline(query, picture.size, affine)
     changes = describe(query.picture, picture, affine)
-    match = Match(picture, evidence.copy, changes, outline, carry(affine, outline))
-    return min(evidence.agreement, 1.0), match
+    return evidence.agreement, _match(query, picture, changes, copy=evidence.copy)
+
+
+def _match(query: Query, picture: Picture, changes: Changes, *, copy: bool) -> Match:
+    outline = shared_outline(query, picture.size, changes.matrix)
+    return Match(picture, copy, changes, outline, carry(changes.matrix, outline))

@@ -65,6 +65,11 @@ def test_each_copy_finds_the_whole_picture(searcher, collection):
     assert [a.query.picture.name for a in answers if "same" not in names(a.hits)] == []
 
 
+def test_the_same_file_is_called_so(searcher, collection):
+    (hit,) = searcher.search_files(collection / "pictures/cat.png").answers[0].hits
+    assert (hit.score, hit.match.changes.summary) == (1, "The same file")
+
+
 def test_a_box_is_searched_for_and_outlined_in_the_whole_query(searcher):
     page = photo("rocket", 900)
     page.paste(photo("cat", 150), (500, 300))
