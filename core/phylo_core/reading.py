@@ -1,24 +1,53 @@
 """Reading all the files of a set, and telling which hold the same pixels."""
 
+import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 
 from phylo_core.images.files import File, Skipped
-from phylo_core.images.reader import Picture, read
+from phylo_core.images.reader import MAX_BYTES, Picture, read
 from phylo_core.images.store import PixelStore
-from phylo_core.work import Stage, Work
+from phylo_core.work import Memo, Stage, Work
 
 READING = Stage("Reading files", 0.0, 0.15)
+
+
+class PictureMemo(Memo, ABC):
+    """A memo that also keeps what reading found, so that a known file is hashed but not decoded."""
+
+    @abstractmethod
+    def recall_picture(self, file: File) -> Picture | None: ...
+
+    @abstractmethod
+    def keep_picture(self, picture: Picture) -> None: ...
+
+
+def sha256_of(path: Path) -> str | None:
+    """None if the path is not a file that could be read as an image."""
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 def read_files(
     files: Sequence[File], store: PixelStore, work: Work
 ) -> tuple[list[list[Picture]], list[Skipped]]:
     """The pictures, grouped by identical pixels and ordered by SHA-256, and the skipped files."""
+    memo = work.memo if isinstance(work.memo, PictureMemo) else None
 
     def keep(file: File) -> Picture | Skipped:
+        if memo and (known := memo.recall_picture(file)):
+            return known
         if isinstance(outcome := read(file), Skipped):
             return outcome
         store.offer(*outcome)
+        if memo:
+            memo.keep_picture(outcome[0])
         return outcome[0]
 
     outcomes = work.map(READING, keep, files)

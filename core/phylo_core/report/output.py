@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
 
+from phylo_core.case.header import is_case
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.reader import read
@@ -18,6 +19,8 @@ def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
         raise PhyloError(f"Cannot write {target}: the folder {target.parent} does not exist")
     if os.path.realpath(target) in map(os.path.realpath, evidence):
         raise PhyloError(f"Will not write {target}: it is one of the files being examined")
+    if is_case(target):
+        raise PhyloError(f"Will not write {target}: it is a case")
     # In `--pdf *.jpg`, the first photo becomes the target and so is not among the evidence.
     if not isinstance(read(File(target, target.name)), Skipped):
         raise PhyloError(f"Will not write {target}: it is an image")

@@ -3,40 +3,39 @@
 import base64
 import io
 import json
-import os
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from phylo_core.analysis import Analysis
+from phylo_core.case.records import Details
+from phylo_core.case.review import Reviewed
+from phylo_core.errors import PhyloError
 from phylo_core.images.reader import Picture
-from phylo_core.report import output
+from phylo_core.report.contents import Contents
 from phylo_core.report.pdf_facts import facts
 from phylo_core.work import Stage, Work
 from phylo_resources import FONTS, ROOT
 
+if TYPE_CHECKING:
+    from phylo_core.case.case import Case
+
 TEMPLATE = ROOT / "report" / "report.typ"
-VERIFYING = Stage("Checking each file's SHA-256", 0.0, 0.2)
 ILLUSTRATING = Stage("Preparing pictures", 0.2, 0.3)
 TYPESETTING = Stage("Setting the pages", 0.3, 1.0)
 
 
-def export_pdf(analysis: Analysis, path: str | os.PathLike[str], work: Work | None = None) -> None:
-    """Write the report. Raises `PhyloError` if a file has changed since it was analysed."""
-    work, target = work or Work(), Path(path)
-    output.check_target(target, analysis.evidence)
-    work.map(VERIFYING, _verify, analysis.files)
+def report(
+    result: Reviewed, contents: Contents, details: Details, case: "Case | None", work: Work
+) -> bytes:
     inputs = {
-        "facts": json.dumps(facts(analysis)),
-        "pictures": json.dumps(work.map(ILLUSTRATING, _as_svg, analysis.images)),
+        "facts": json.dumps(facts(result)),
+        "pictures": json.dumps(work.map(ILLUSTRATING, _as_svg, result.images)),
     }
-    (document,) = work.map(TYPESETTING, _typeset, [inputs])
-    output.write(target, document, analysis.evidence)
+    return work.map(TYPESETTING, _typeset, [inputs])[0]
 
 
-def _verify(picture: Picture) -> None:
-    """Drop the bytes, or all the files would be in memory at once."""
-    picture.verified_bytes()
+def drawing(result: Reviewed, contents: Contents, algorithm: str, kind: str, work: Work) -> bytes:
+    raise PhyloError(f"This version cannot draw a forest as {kind.upper()}")
 
 
 def _as_svg(picture: Picture) -> str:

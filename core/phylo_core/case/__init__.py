@@ -1,0 +1,1 @@
+"""The case file: evidence, measurements, results, and what the analyst adds."""

@@ -1,0 +1,96 @@
+"""An analysis as it stands after the analyst's overrides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+from phylo_core.analysis import Analysis
+from phylo_core.arrays import ROOT
+from phylo_core.case.constraints import Constraints
+from phylo_core.case.records import Override
+from phylo_core.pipeline import conclude
+from phylo_core.work import Work
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reviewed(Analysis):
+    """The forests under the overrides. Nodes, `costs` and `probabilities` are the machine's.
+
+    Attributes:
+        machine: The analysis without any override.
+        overrides: Those that have not been undone, oldest first.
+    """
+
+    machine: Analysis
+    overrides: tuple[Override, ...] = ()
+
+    @classmethod
+    def of(
+        cls, analysis: Analysis, machine: Analysis | None = None, overrides: Sequence[Override] = ()
+    ) -> "Reviewed":
+        """Any analysis as a reviewed one, so that a reader need not tell the two apart."""
+        if isinstance(analysis, Reviewed):
+            return analysis
+        values = {field.name: getattr(analysis, field.name) for field in fields(Analysis)}
+        return cls(**values, machine=machine or analysis, overrides=tuple(overrides))
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        return Constraints(self.machine, self.overrides)
+
+    @property
+    def asserted(self) -> dict[int, Override]:
+        """The nodes whose parent, or lack of one, is the analyst's word, with the override."""
+        return self.constraints.asserted
+
+    @property
+    def excluded(self) -> dict[int, Override]:
+        """The nodes that were taken out. Each is a root and a family of one."""
+        return self.constraints.excluded
+
+    @cached_property
+    def moved(self) -> dict[int, int]:
+        """The machine's own parent, or `ROOT`, for each node where it differs."""
+        own, fused = self.machine.forests["fusion"].tolist(), self.forests["fusion"]
+        return {node: parent for node, parent in enumerate(own) if parent != fused[node]}
+
+    def confidence(self, node: int, algorithm: str = "fusion") -> float | None:
+        """What the machine made of this answer before any override; None for an assertion."""
+        return None if node in self.asserted else super().confidence(node, algorithm)
+
+    def undirected(self, parent: int, child: int) -> bool:
+        settled = parent in self.asserted and self.forests["fusion"][parent] == ROOT
+        return not settled and child not in self.asserted and super().undirected(parent, child)
+
+
+def review(machine: Analysis, overrides: Sequence[Override], work: Work) -> Reviewed:
+    """Solve the forests again under some overrides."""
+    constraints, comparison = Constraints(machine, overrides), machine.comparison
+    if len(constraints.dormant) == len(overrides):
+        return Reviewed.of(machine, machine, overrides)
+    out, settings = set(constraints.excluded), machine.settings
+    edges = [(parent, child) for child, parent in constraints.parents.items() if parent != ROOT]
+    maps = {edge: affine for edge in edges if (affine := comparison.map(*edge)) is not None}
+    start = replace(
+        machine,
+        settings=replace(
+            settings, trees=settings.trees and min(settings.trees + len(out), len(machine.images))
+        ),
+        comparison=replace(
+            comparison,
+            maps=comparison.maps | maps,
+            kin=[[node for node in kin if node not in out] for kin in comparison.kin],
+            scenes=[[node for node in scene if node not in out] for scene in comparison.scenes],
+        ),
+        donors=[donor for donor in machine.donors if not out & {donor.source, donor.target}],
+    )
+    solved = conclude(start, work, costs=constraints.costs())
+    forests = {name: constraints.enforced(forest) for name, forest in solved.forests.items()}
+    result = replace(
+        solved,
+        settings=settings,
+        reconstruction=replace(solved.reconstruction, forests=forests),
+        probabilities=machine.probabilities,
+        finished=machine.finished,
+    )
+    return Reviewed.of(result, machine, overrides)
