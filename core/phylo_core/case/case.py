@@ -34,6 +34,18 @@ class Case(CaseFile):
         """That of the last finished run, under the overrides. It is read from the case alone."""
         return store.load(self._database)
 
+    def finished(self) -> Reviewed:
+        """`result`, or a `PhyloError` if there is none."""
+        self._catch_up()
+        if self.result is None:
+            raise PhyloError(f"The case {self.path} has no finished run")
+        return self.result
+
+    @property
+    def outdated(self) -> list[str]:
+        """The keys of `provenance` that are not what this installation has."""
+        return [key for key, value in self.provenance.items() if provenance().get(key) != value]
+
     def run(
         self, paths: Paths = (), settings: Settings | None = None, work: Work | None = None
     ) -> Reviewed:
@@ -72,7 +84,7 @@ class Case(CaseFile):
         work: Work | None = None,
     ) -> Reviewed:
         """Confirm, reject or reverse the edge from `parent` to `node`; pin or exclude `node`."""
-        machine = self._finished().machine
+        machine = self.finished().machine
         if kind not in KINDS:
             raise PhyloError(f"An override is one of {', '.join(KINDS)}, not {kind!r}")
         nodes = [node] if parent is None else [parent, node]
@@ -102,7 +114,7 @@ class Case(CaseFile):
             raise PhyloError(f"There is no override{f' {number}' if number else ''} to undo")
         del standing[chosen]
         with self._measuring(work) as own:
-            result = review(self._finished().machine, list(standing.values()), own)
+            result = review(self.finished().machine, list(standing.values()), own)
         with self._database.transaction() as connection:
             row = store.now().isoformat(), chosen
             connection.execute("UPDATE overrides SET undone = ? WHERE number = ?", row)
@@ -113,11 +125,11 @@ class Case(CaseFile):
 
     def verify(self, work: Work | None = None, *, recompute: bool = False) -> Verification:
         """Hash every image again, and on request analyse afresh. The case is not written to."""
-        return verify(self._finished().machine, work or Work(), recompute=recompute)
+        return verify(self.finished().machine, work or Work(), recompute=recompute)
 
     def relocate(self, folder: Paths, work: Work | None = None) -> int:
         """Look under `folder` for the files that are missing, and return how many were found."""
-        result = self._finished()
+        result = self.finished()
         if moves := moving.find_moved(result.files, folder, work or Work()):
             others = {
                 file.path: new / file.path.relative_to(old)
@@ -134,6 +146,7 @@ class Case(CaseFile):
         return len(moves)
 
     def _run(self, sources: list[Path], settings: Settings, work: Work) -> Reviewed:
+        self._catch_up()
         before = self.result
         if before and before.settings == settings and self._still_holds(before, sources, work):
             with self._database.transaction() as connection:
@@ -155,10 +168,15 @@ class Case(CaseFile):
         self.result = result
         return result
 
+    def _catch_up(self) -> None:
+        """Another program may have saved a result, whose nodes are not those of the one loaded."""
+        if self._database.changed_elsewhere():
+            self.result = store.load(self._database)
+
     def _still_holds(self, result: Analysis, sources: list[Path], work: Work) -> bool:
         found = {file.path for file in find_files(sources) if not self._is_own(file.path)}
         return (
-            self.provenance == provenance()
+            not self.outdated
             and found == {file.path for file in (*result.files, *result.skipped)}
             and rehash(result.files, work).ok
             and all(work.map(RETRYING, lambda f: isinstance(read(f), Skipped), result.skipped))
@@ -180,11 +198,6 @@ class Case(CaseFile):
 
     def _is_own(self, path: Path) -> bool:
         return os.path.realpath(path).removesuffix("-journal") == os.path.realpath(self.path)
-
-    def _finished(self) -> Reviewed:
-        if self.result is None:
-            raise PhyloError(f"The case {self.path} has no finished run")
-        return self.result
 
     @contextmanager
     def _measuring(self, work: Work | None) -> Iterator[Work]:

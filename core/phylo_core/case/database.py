@@ -52,6 +52,7 @@ class Database:
     def __init__(self, path: Path, *, exclusive: bool = False) -> None:
         self.path, self._lock = path, RLock()
         self._connection = _connect(path)
+        self._version = self.rows("PRAGMA data_version")
         if exclusive:
             with self.transaction() as connection:
                 connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
@@ -65,6 +66,11 @@ class Database:
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, explained(self.path):
             return self._connection.execute(query, values).fetchall()
+
+    def changed_elsewhere(self) -> bool:
+        """Whether another connection has written since this was last asked."""
+        before, self._version = self._version, self.rows("PRAGMA data_version")
+        return before != self._version
 
     def move_to(self, target: Path) -> None:
         """Carry on in a copy. It may replace another case, but no other kind of file."""

@@ -129,6 +129,6 @@ class CaseFile:
             store.log(connection, action, detail)
 
     def compact(self) -> None:
-        """Drop the measurements. The result stays, and the next run starts from the files."""
+        """Drop the measurements. The result stays, and a run with new images measures all again."""
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM measurements")

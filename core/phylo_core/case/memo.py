@@ -2,7 +2,9 @@
 
 import hashlib
 import time
+import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -54,7 +56,8 @@ class CaseMemo(PictureMemo):
     def recall(self, key: str, measure: Callable[[], Sequence[Array]]) -> Sequence[Array]:
         query = "SELECT arrays FROM measurements WHERE tag = ? AND key = ?"
         if rows := self._database.rows(query, self.tag, key):
-            return unpack_arrays(rows[0][0])
+            with suppress(zlib.error):  # one that the disk has damaged is measured again
+                return unpack_arrays(rows[0][0])
         self._keep("measurements", self.tag, key, pack_arrays(arrays := measure()))
         return arrays
 

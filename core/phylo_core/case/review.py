@@ -8,6 +8,8 @@ from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT
 from phylo_core.case.constraints import Constraints
 from phylo_core.case.records import Override
+from phylo_core.compare.changes import describe
+from phylo_core.images.store import PixelStore
 from phylo_core.pipeline import conclude
 from phylo_core.work import Work
 
@@ -71,8 +73,21 @@ def review(machine: Analysis, overrides: Sequence[Override], work: Work) -> Revi
     out, settings = set(constraints.excluded), machine.settings
     edges = [(parent, child) for child, parent in constraints.parents.items() if parent != ROOT]
     maps = {edge: affine for edge in edges if (affine := comparison.map(*edge)) is not None}
+    asserted = {
+        edge: describe(
+            machine.images[edge[0]],
+            machine.images[edge[1]],
+            affine,
+            sharpness=comparison.sharpness.get(edge, 1.0),
+            store=PixelStore(),
+            memo=work.memo,
+        )
+        for edge, affine in maps.items()
+        if edge not in machine.changes
+    }
     start = replace(
         machine,
+        changes=machine.changes | asserted,
         settings=replace(
             settings, trees=settings.trees and min(settings.trees + len(out), len(machine.images))
         ),

@@ -12,7 +12,7 @@ from typing import Any
 
 from phylo_core.analysis import Analysis
 from phylo_core.case.database import Database
-from phylo_core.case.packing import unpack_picture
+from phylo_core.case.packing import pack_picture, unpack_picture
 from phylo_core.case.records import Override
 from phylo_core.case.results import pack_result, unpack_result
 from phylo_core.case.review import Reviewed
@@ -75,6 +75,11 @@ def save_machine(connection: Connection, machine: Analysis) -> None:
         (file, node, file.sha256, None) for node, (first, rest) in groups for file in (first, *rest)
     ]
     rows += [(file, None, None, storable(file.reason)) for file in machine.skipped]
+    kept = {sha256 for (sha256,) in connection.execute("SELECT sha256 FROM pictures")}
+    for picture in machine.files:
+        if picture.sha256 not in kept:  # a run in another program has cleared it away
+            row = picture.sha256, *pack_picture(picture)
+            connection.execute("REPLACE INTO pictures VALUES (?, '', ?, ?)", row)
     connection.execute("DELETE FROM files")
     connection.executemany(
         "INSERT INTO files (path, name, node, sha256, skipped) VALUES (?, ?, ?, ?, ?)",

@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
-from phylo_core.cli import library
+from phylo_core.cli import cases, library
+from phylo_core.report.contents import Contents
+from phylo_core.report.exports import EXPORTS
 from phylo_core.settings import METHODS, Settings
 from phylo_core.version import VERSION
 
@@ -26,16 +29,15 @@ def parse(words: Sequence[str]) -> Namespace:
     command("demo", "open the window on a sample forest").set_defaults(paths=[])
 
     analyze = command("analyze", "find the forests of some folders and files")
-    analyze.add_argument("paths", metavar="PATH", type=Path, nargs="+")
-    _json_option(analyze)
-    analyze.add_argument("--pdf", metavar="FILE", type=Path, help="write the report here")
-    analyze.add_argument(
-        "--method",
-        choices=METHODS,
-        default=Settings.method,
-        help="paper is the published method (default: %(default)s)",
+    add = analyze.add_argument
+    add("paths", metavar="PATH", type=Path, nargs="*")
+    add("--case", metavar="FILE", type=Path, help="keep the work here; with no PATH, reopen it")
+    add(
+        "--method", choices=METHODS, help=f"paper is the published one (default: {Settings.method})"
     )
-    analyze.add_argument("--jobs", metavar="N", type=_positive, help="threads; default: one a core")
+    add("--jobs", metavar="N", type=_positive, help="threads; default: one a core")
+    _export_options(analyze)
+    cases.add_details(analyze)
     _forest_options(analyze)
 
     reconstruct = command("reconstruct", "run the published algorithms on a matrix of your own")
@@ -48,10 +50,14 @@ def parse(words: Sequence[str]) -> Namespace:
     evaluate.add_argument("result", type=Path, help="a file written by --json")
     evaluate.add_argument("truth", type=Path, help='{"parents": {child: parent or null}}')
 
+    cases.add_commands(command, _positive)
     library.add_commands(command, _positive)
 
     if words and (words[0] in commands.choices or any(word.startswith("-") for word in words)):
-        return parser.parse_args(words)
+        args = parser.parse_args(words)
+        if args.command == "analyze" and not (args.paths or args.case):
+            analyze.error("give a PATH, or --case to reopen a case")
+        return args
     return Namespace(command=None, paths=[Path(word) for word in words])
 
 
@@ -59,18 +65,34 @@ def _json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", metavar="FILE", type=Path, help="write the result here")
 
 
+def _export_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("exports").add_argument
+    for kind, export in EXPORTS.items():
+        add(f"--{kind}", metavar="FILE", type=Path, help=export.title)
+    parts = f"leave out any of {', '.join(asdict(Contents()))}"
+    add("--omit", metavar="A,B", type=_parts, action="extend", default=[], help=parts)
+
+
 def _forest_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("forest settings").add_argument
     add("--gamma", type=float, help="the stop rule's jump, in standard deviations (paper: 2)")
     add("--noise", type=float, help="as a share of the matrix's standard deviation (paper: 0.015)")
-    rounds = "perturbed matrices (default: %(default)s)"
-    add("--rounds", metavar="N", type=int, default=Settings.rounds, help=rounds)
+    rounds = f"perturbed matrices (default: {Settings.rounds})"
+    add("--rounds", metavar="N", type=int, help=rounds)
     add("--trees", metavar="N", type=int, help="the number of trees, if you know it")
-    add("--fuse", metavar="A,B", type=_names, help="the algorithms that vote (default: all)")
+    voters = "the algorithms that vote (default: all)"
+    add("--fuse", dest="fused", metavar="A,B", type=_names, help=voters)
 
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(text.lower().replace("-", "").replace(",", " ").split())
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    known = asdict(Contents())
+    if not set(parts := _names(text)) <= set(known):
+        raise ArgumentTypeError(f"must be among {', '.join(known)}, not {text}")
+    return parts
 
 
 def _positive(text: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Affine, Forest
+from phylo_core.case.review import Reviewed
 from phylo_core.errors import PhyloError
 from phylo_core.forests.metrics import Parents
 from phylo_core.images.reader import Picture
@@ -27,10 +28,18 @@ def named_forests(
 
 def to_json(analysis: Analysis) -> dict[str, Any]:
     """An analysis as plain data, by file name. Identical copies hang off the first of them."""
+    analysis = Reviewed.of(analysis)
     images, fused = analysis.images, analysis.forests["fusion"]
     groups = [[a, *rest] for a, rest in zip(images, analysis.copies, strict=True) if rest]
     copies = {copy: first.name for first, *rest in groups for copy in rest}
-    forests = named_forests(analysis.forests, [image.name for image in images])
+    names, further = (
+        [image.name for image in images],
+        {c.name: first for c, first in copies.items()},
+    )
+
+    def forests(source: Analysis) -> dict[str, dict[str, str | None]]:
+        return {key: it | further for key, it in named_forests(source.forests, names).items()}
+
     changes = {copy.name: _change(copy, None, "The same pixels") for copy in copies}
     for (parent, child), found in analysis.changes.items():
         if fused[child] == parent:
@@ -41,15 +50,18 @@ def to_json(analysis: Analysis) -> dict[str, Any]:
     data = {
         "format": FORMAT,
         "settings": asdict(analysis.settings),
-        "forests": {
-            algorithm: parents | {copy.name: first for copy, first in copies.items()}
-            for algorithm, parents in forests.items()
-        },
+        "forests": forests(analysis),
         "changes": changes,
         "identical": [[picture.name for picture in group] for group in groups],
         "sha256": {picture.name: picture.sha256 for picture in analysis.files},
         "skipped": [{"path": file.name, "reason": file.reason} for file in analysis.skipped],
+        **_relations(analysis, names),
     }
+    if analysis.overrides:
+        data["machine_forests"] = forests(analysis.machine)
+        data["overrides"] = _overrides(analysis)
+        data["asserted"] = [names[node] for node in sorted(analysis.asserted)]
+        data["excluded"] = [names[node] for node in sorted(analysis.excluded)]
     if analysis.probabilities is not None:
         confidence = {image.name: analysis.confidence(node) for node, image in enumerate(images)}
         data["confidence"] = confidence | {copy.name: 1.0 for copy in copies}
@@ -77,6 +89,63 @@ def read_forests(path: Path) -> dict[str, Parents]:
             return {"forest": data}
     shape = '{"parents": {"child": "parent", "root": null}}'
     raise PhyloError(f"{path} holds no forest. Expected {shape}, with all names in quotes")
+
+
+def _relations(analysis: Analysis, names: Sequence[str]) -> dict[str, Any]:
+    fused = analysis.forests["fusion"].tolist()
+    roots = [[names[n] for n in family if fused[n] == ROOT] for family in analysis.families]
+    return {
+        "families": [
+            [file.name for n in family for file in (analysis.images[n], *analysis.copies[n])]
+            for family in analysis.families
+        ],
+        "missing_ancestors": [several for several in roots if len(several) > 1],
+        "undirected": [
+            [names[parent], names[child]]
+            for child, parent in enumerate(fused)
+            if parent != ROOT and analysis.undirected(parent, child)
+        ],
+        "plain": [names[node] for node in analysis.plain],
+        "look_alikes": analysis.look_alikes,
+        "donors": [
+            {
+                "from": names[donor.source],
+                "to": names[donor.target],
+                "from_box": list(donor.source_box),
+                "to_box": list(donor.target_box),
+            }
+            for donor in analysis.donors
+        ],
+        "overlaps": [
+            {"images": [names[o.one], names[o.other]], "boxes": [[*o.one_box], [*o.other_box]]}
+            for o in analysis.overlaps
+        ],
+        "anachronisms": [
+            {
+                "image": names[found.node],
+                "claimed": found.claimed.isoformat(),
+                "ancestor": names[found.ancestor],
+                "ancestor_claimed": found.ancestor_claimed.isoformat(),
+            }
+            for found in analysis.anachronisms
+        ],
+    }
+
+
+def _overrides(result: Reviewed) -> list[dict[str, Any]]:
+    names = {file.sha256: file.name for file in reversed(result.files)}
+    return [
+        {
+            "number": made.number,
+            "kind": made.kind,
+            "image": names.get(made.image, made.image),
+            "parent": made.parent and names.get(made.parent, made.parent),
+            "reason": made.reason,
+            "time": made.time.isoformat(),
+            "applies": made.number not in result.constraints.dormant,
+        }
+        for made in result.overrides
+    ]
 
 
 def _is_forest(data: object) -> bool:

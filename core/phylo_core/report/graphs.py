@@ -95,7 +95,7 @@ def graphml(result: Reviewed) -> bytes:
 
 
 def nist(result: Reviewed) -> bytes:
-    """The format demands a score, so a link that has no confidence gets the machine's next best."""
+    """The format demands a score. An asserted link gets the machine's own, however low."""
     nodes = {image: node for node, image in enumerate(result.images)}
     out = {file for n in result.excluded for file in (result.images[n], *result.copies[n])}
     index = {file: i for i, file in enumerate(f for f in result.files if f not in out)}

@@ -1,6 +1,7 @@
 """Writing a result to disk without ever harming evidence or leaving half a file."""
 
 import os
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
@@ -9,6 +10,10 @@ from phylo_core.case.header import is_case
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.reader import read
+
+PNG_HEADER = 33
+_TEXT = b"tEXtSoftware\0Phylo forest"
+DRAWN_HERE = (len(_TEXT) - 4).to_bytes(4) + _TEXT + zlib.crc32(_TEXT).to_bytes(4)
 
 
 def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
@@ -22,7 +27,7 @@ def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
     if is_case(target):
         raise PhyloError(f"Will not write {target}: it is a case")
     # In `--pdf *.jpg`, the first photo becomes the target and so is not among the evidence.
-    if not isinstance(read(File(target, target.name)), Skipped):
+    if not isinstance(read(File(target, target.name)), Skipped) and not _is_drawing(target):
         raise PhyloError(f"Will not write {target}: it is an image")
 
 
@@ -42,3 +47,13 @@ def write(target: Path, data: bytes, evidence: Iterable[Path] = ()) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise PhyloError(f"Cannot write {target}: {error.strerror}") from error
+
+
+def signed(png: bytes) -> bytes:
+    """Mark a PNG as a drawing of a forest, the one kind of image that an export may replace."""
+    return png[:PNG_HEADER] + DRAWN_HERE + png[PNG_HEADER:]
+
+
+def _is_drawing(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(PNG_HEADER + len(DRAWN_HERE)).endswith(DRAWN_HERE)

@@ -1,27 +1,31 @@
 """All that the PDF says about an analysis, as plain data. The template words and arranges it."""
 
+import json
 import platform
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import import_module
-from typing import Any
-
-import numpy as np
 
 from phylo_core.analysis import Analysis
-from phylo_core.arrays import ROOT, Array, Forest
-from phylo_core.forests.trees import trees
+from phylo_core.case.case import Case
+from phylo_core.case.memo import provenance
+from phylo_core.case.records import Details, Note
+from phylo_core.case.review import Reviewed
 from phylo_core.images.files import printable
-from phylo_core.images.reader import Picture
-from phylo_core.matching.keypoints import carry
-from phylo_core.report.panels import cut_into_panels
-from phylo_core.report.text import counted, percent, tally
+from phylo_core.report import sentences
+from phylo_core.report.contents import Contents
+from phylo_core.report.pdf_forest import WEAK, Drawing, Facts, outline
+from phylo_core.report.redaction import scrubber, without_names
+from phylo_core.report.text import counted, moment, tally
 from phylo_core.settings import ALGORITHMS, METHODS, Settings
 from phylo_core.version import VERSION
+from phylo_resources import MODELS
 
-Facts = dict[str, Any]
+__all__ = ["WEAK", "facts"]
 
-WEAK = 0.8
-BRIEF = 56
+ERROR_RATES = MODELS / "error_rates.json"
 LIBRARIES = {
     "NumPy": "numpy",
     "Numba": "numba",
@@ -32,95 +36,132 @@ LIBRARIES = {
 }
 
 
-def facts(analysis: Analysis) -> Facts:
-    """Images are numbered from #1 down each tree in turn, so a tree's numbers run on."""
-    found = trees(analysis.forests["fusion"])
-    order = [node for tree in found for node in tree]
-    numbers = {node: f"#{number}" for number, node in enumerate(order, 1)}
-    images = {node: _image(analysis, node, numbers) for node in order}
-    titles = [f"{numbers[node]} {images[node]['brief']}" for node in range(len(order))]
-    for dispute in analysis.disputes:
-        images[dispute.child]["dispute"] = {
-            "sentences": dispute.explain(titles),
-            "parents": [choice.parent for choice in dispute.choices if choice.parent != ROOT],
-        }
-    return {
+def facts(
+    analysis: Analysis,
+    contents: Contents | None = None,
+    details: Details | None = None,
+    case: Case | None = None,
+) -> Facts:
+    """What `contents` leaves out never reaches the template."""
+    result, contents = Reviewed.of(analysis), contents or Contents()
+    scrub = str if contents.paths else scrubber(result)
+    result = result if contents.paths else without_names(result)
+    drawing, made_by = Drawing(result), (case.provenance if case else None) or provenance()
+    relations = sentences.relations(result, drawing.titles)
+    return drawing.facts(cut=True) | {
         "version": VERSION,
-        "analysed": _moment(analysis.finished),
-        "exported": _moment(datetime.now(UTC)),
-        "tally": tally(analysis),
-        "method": analysis.settings.method,
-        "known-trees": analysis.settings.trees is not None,
-        "confident": analysis.probabilities is not None,
-        "weak": f"{WEAK:.0%}",
-        "algorithms": [{"key": key, "name": ALGORITHMS[key]} for key in analysis.forests],
-        "images": list(images.values()),
-        "trees": [_tree(analysis.forests["fusion"], tree) for tree in found],
-        "skipped": [[printable(file.name), printable(file.reason)] for file in analysis.skipped],
-        "settings": _settings(analysis.settings),
+        "made-with": made_by["Phylo"],
+        "contents": asdict(contents),
+        "details": _fields(details or Details(), scrub),
+        "analysed": moment(result.finished),
+        "exported": moment(datetime.now(UTC)),
+        "tally": tally(result),
+        "method": result.settings.method,
+        "known-trees": result.settings.trees is not None,
+        "algorithms": [{"key": key, "name": ALGORITHMS[key]} for key in result.forests],
+        "findings": list(Counter(title for title, *_ in relations).items()),
+        "relations": [
+            [title, sentence]
+            for title, _, sentence in relations
+            if title not in {sentences.PASTED, sentences.SHARED_REGION}
+        ],
+        "regions": _regions(result, drawing.titles),
+        "overrides": [
+            [
+                made.number,
+                moment(made.time),
+                sentences.override(result, made, drawing.titles),
+                _lines(made.reason),
+            ]
+            for made in result.overrides
+        ],
+        "notes": _notes(result, drawing, case.notes, scrub) if case and contents.notes else [],
+        "log": [
+            [moment(entry.time), entry.action, entry.detail if contents.paths else ""]
+            for entry in (case.log if case and contents.log else ())
+        ],
+        "skipped": [[printable(file.name), printable(file.reason)] for file in result.skipped],
+        "settings": _settings(result.settings),
         "software": _software(),
+        "provenance": list(made_by.items()),
+        "error-rates": _error_rates(result.settings.method, made_by),
     }
 
 
-def _image(analysis: Analysis, node: int, numbers: dict[int, str]) -> Facts:
-    picture, parent = analysis.images[node], int(analysis.forests["fusion"][node])
-    agreement = float(analysis.reconstruction.agreement[parent, node])
-    confidence = analysis.confidence(node)
-    return _file(picture) | {
-        "node": node,
-        "number": numbers[node],
-        "brief": _shortened(picture.name),
-        "caption": printable(picture.name.rpartition("/")[2]),
-        "copies": [_file(copy) for copy in analysis.copies[node]],
-        "answers": [numbers.get(int(forest[node])) for forest in analysis.forests.values()],
-        "agreement": f"{agreement:.0%}",
-        "confidence": None if confidence is None else percent(confidence),
-        "weak": (agreement if confidence is None else confidence) < WEAK,
-        "dispute": None,
-        "link": None if parent == ROOT else _link(analysis, parent, node),
-    }
+def _regions(result: Reviewed, names: list[str]) -> list[Facts]:
+    found = [
+        (
+            sentences.PASTED,
+            sentences.donor(d, names),
+            d.source,
+            d.source_box,
+            d.target,
+            d.target_box,
+        )
+        for d in result.donors
+    ] + [
+        (
+            sentences.SHARED_REGION,
+            sentences.overlap(o, names),
+            o.one,
+            o.one_box,
+            o.other,
+            o.other_box,
+        )
+        for o in result.overlaps
+    ]
+    return [
+        {
+            "title": title,
+            "sentence": sentence,
+            "directed": title == sentences.PASTED,
+            "ends": [
+                {"node": node, "box": box, "outline": outline(box, result.images[node].size)}
+                for node, box in ((one, one_box), (other, other_box))
+            ],
+        }
+        for title, sentence, one, one_box, other, other_box in found
+    ]
 
 
-def _shortened(name: str) -> str:
-    shown, kept = printable(name), (BRIEF - 1) // 2
-    return shown if len(shown) <= BRIEF else f"{shown[:kept]}…{shown[-kept:]}"
+def _notes(
+    result: Reviewed, drawing: Drawing, notes: dict[str, Note], scrub: Callable[[str], str]
+) -> list[Facts]:
+    return [
+        {"node": node, "name": printable(file.name), "fields": _fields(note, scrub)}
+        for node in drawing.numbers
+        for file in {f.sha256: f for f in (*result.copies[node], result.images[node])}.values()
+        if (note := notes.get(file.sha256))
+    ]
 
 
-def _file(picture: Picture) -> Facts:
+def _fields(record: Details | Note, scrub: Callable[[str], str]) -> dict[str, str]:
+    return {sentences.FIELDS[k]: _lines(scrub(text)) for k, text in asdict(record).items() if text}
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(printable, text.expandtabs().splitlines()))
+
+
+def _error_rates(method: str, made_by: dict[str, str]) -> Facts:
+    """The figures belong to one method and one model."""
+    rates = json.loads(ERROR_RATES.read_bytes())
+
+    def share(wrong: int, total: int) -> str:
+        return f"{wrong:,} of {total:,}" + (f" ({wrong / total:.1%})" if total else "")
+
+    rows = [
+        [
+            it["name"],
+            "Synthetic" if it["synthetic"] else "Real",
+            share(it["wrong"], it["images"]),
+            share(it["sure_wrong"], it["sure"]),
+        ]
+        for it in rates["conditions"]
+    ]
     return {
-        "name": printable(picture.name),
-        "sha256": picture.sha256,
-        "size": picture.size,
-        "encoding": picture.encoding,
-        "bytes": counted(picture.file_size, "byte"),
-        "notes": picture.notes,
-    }
-
-
-def _link(analysis: Analysis, parent: int, child: int) -> Facts:
-    """`kept` and `regions` are outlines, in shares of the parent's and the child's sides."""
-    changes, size = analysis.changes[parent, child], analysis.images[child].size
-    cropped = any(change.kind == "Crop" for change in changes.items)
-    frame = carry(np.linalg.inv(changes.matrix), _corners(0, 0, *size) - 0.5) + 0.5
-    return {
-        "parent": parent,
-        "label": changes.label,
-        "changes": [[change.kind, change.sentence] for change in changes.items],
-        "kept": [(frame / analysis.images[parent].size).tolist()] if cropped else [],
-        "regions": [(_corners(*box) / size).tolist() for box in changes.regions],
-    }
-
-
-def _corners(left: int, top: int, width: int, height: int) -> Array:
-    right, bottom = left + width, top + height
-    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
-
-
-def _tree(fused: Forest, tree: list[int]) -> Facts:
-    panels = [panel.places(fused) for panel in cut_into_panels(fused, tree)]
-    return {
-        "nodes": tree,
-        "panels": [[[node, *place] for node, place in places.items()] for places in panels],
+        "rows": rows if rates["method"] == method else [],
+        "same-model": made_by["Model"] == provenance()["Model"],
     }
 
 
@@ -145,7 +186,3 @@ def _software() -> list[tuple[str, str]]:
         ("Python", f"{platform.python_version()} on {system}"),
         ("Libraries", ", ".join(map(" ".join, libraries))),
     ]
-
-
-def _moment(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -27,6 +27,17 @@ DATE_CONFLICT = "Date contradicts the forest"
 BY_ANALYST = "Set by the analyst"
 EXCLUDED = "Excluded by the analyst"
 MOST_LISTED = 6
+FIELDS = {
+    "title": "Case",
+    "reference": "Reference",
+    "examiner": "Examiner",
+    "organisation": "Organisation",
+    "description": "Description",
+    "text": "Note",
+    "url": "URL",
+    "account": "Account",
+    "seen": "Seen",
+}
 
 
 def names_of(analysis: Analysis) -> list[str]:
@@ -91,7 +102,11 @@ def relations(analysis: Analysis, names: Names) -> list[tuple[str, list[int], st
     families, edges = analysis.families, enumerate(analysis.forests["fusion"].tolist())
     tops = [roots_of(analysis, family) for family in families]
     return [
-        *((MISSING_ANCESTOR, top, missing_ancestor(top, names)) for top in tops if len(top) > 1),
+        *(
+            (MISSING_ANCESTOR, top, missing_ancestor(top, names) + _due_to_overrides(analysis, top))
+            for top in tops
+            if len(top) > 1
+        ),
         *(
             (DIRECTION_UNKNOWN, [parent, child], undirected(parent, child, names))
             for child, parent in edges
@@ -145,6 +160,11 @@ def verification(found: Verification) -> list[str]:
     elif found.differing is not None:
         lines.append("Recomputed from the files, the forests are the same.")
     return list(map(printable, lines))
+
+
+def _due_to_overrides(analysis: Analysis, roots: Sequence[int]) -> str:
+    moved = any(root in Reviewed.of(analysis).moved for root in roots)
+    return " This follows from the analyst’s overrides." if moved else ""
 
 
 def _day(time: datetime) -> str:

@@ -1,14 +1,17 @@
 """Results as text for a terminal, and phrases that every kind of report shares."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Forest
+from phylo_core.case.review import Reviewed
 from phylo_core.forests.disputes import Dispute, find_disputes
 from phylo_core.forests.fusion import Reconstruction
 from phylo_core.forests.metrics import METRICS, error_change
 from phylo_core.forests.trees import children, trees
 from phylo_core.images.files import printable
+from phylo_core.report import sentences
 from phylo_core.settings import ALGORITHMS
 
 
@@ -30,32 +33,53 @@ def tally(analysis: Analysis) -> str:
     )
 
 
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
 def analysis_text(analysis: Analysis) -> str:
-    names, fused = [printable(image.name) for image in analysis.images], analysis.forests["fusion"]
+    result, names = Reviewed.of(analysis), sentences.names_of(analysis)
+    fused = result.forests["fusion"]
 
     def caption(node: int) -> str:
-        parent, confidence = int(fused[node]), analysis.confidence(node)
-        name = " = ".join([names[node], *(printable(c.name) for c in analysis.copies[node])])
+        parent, confidence = int(fused[node]), result.confidence(node)
+        name = " = ".join([names[node], *(printable(c.name) for c in result.copies[node])])
         parts = [name] if confidence is None else [name, f"[{percent(confidence)}]"]
+        if node in result.asserted:
+            word = sentences.EXCLUDED if node in result.excluded else sentences.BY_ANALYST
+            parts.append(f"[{word.lower()}]")
         if parent != ROOT:
-            parts.append(analysis.changes[parent, node].summary)
+            parts += ["(direction unknown)"] * result.undirected(parent, node)
+            parts.append(result.changes[parent, node].summary)
         return "  ".join(parts)
 
-    lines = [f"{tally(analysis)}."]
+    lines = [f"{tally(result)}."]
     if len(names) < 2:
         lines.append("It takes two different images to find which was made from which.")
     if names:
-        lines += _forest(fused, caption, analysis.probabilities is not None)
-    lines += _disputes(analysis.disputes, names)
-    if analysis.skipped:
-        lines += ["", "Skipped:"]
-        lines += [printable(f"  {file.name}: {file.reason}") for file in analysis.skipped]
+        scenes = {index: alike for alike in result.look_alikes for index in alike}
+        order = dict.fromkeys(j for i in range(len(result.families)) for j in scenes.get(i, [i]))
+        roots = [sentences.roots_of(result, result.families[index]) for index in order]
+        lines += _forest(fused, caption, result.probabilities is not None, roots)
+    lines += _disputes(result.disputes, names)
+    overrides = [
+        f"{made.number}. {sentences.override(result, made, names)} Reason: {made.reason}"
+        for made in result.overrides
+    ] + [sentences.machine_answer(result, node, names) for node in result.moved]
+    for title, rows in {
+        "Other relations": [f"{kind}: {it}" for kind, _, it in sentences.relations(result, names)],
+        "Overrides": overrides,
+        "Skipped": [f"{file.name}: {file.reason}" for file in result.skipped],
+    }.items():
+        if rows:
+            lines += ["", f"{title}:", *(printable(f"  {row}") for row in rows)]
     return "\n".join(lines)
 
 
 def reconstruction_text(result: Reconstruction, names: Sequence[str]) -> str:
     names = [printable(name) for name in names]
-    forest = _forest(result.forests["fusion"], names.__getitem__, False)
+    fused = result.forests["fusion"]
+    forest = _forest(fused, names.__getitem__, False, [tree[:1] for tree in trees(fused)])
     disputes = _disputes(find_disputes(result), names)
     return "\n".join([f"{counted(len(names), 'node')}.", *forest, *disputes])
 
@@ -80,20 +104,30 @@ def scores_text(scores: Mapping[str, Mapping[str, float]]) -> str:
     return "\n".join(lines)
 
 
-def _forest(forest: Forest, caption: Callable[[int], str], confident: bool) -> Iterator[str]:
-    found, below = trees(forest), children(forest)
+def _forest(
+    forest: Forest, caption: Callable[[int], str], confident: bool, families: list[list[int]]
+) -> Iterator[str]:
+    """`families` holds each one's roots."""
+    below = children(forest)
     yield ""
-    yield f"The fused forest has {counted(len(found), 'tree')}" + (
+    yield f"The fused forest has {counted(len(below[ROOT]), 'tree')}" + (
         ". In brackets is the confidence in each parent or root:" if confident else ":"
     )
-    for root, *rest in found:
-        yield from ("", caption(root))
-        indent = {root: ""}
-        for node in rest:
-            parent = int(forest[node])
-            last = node == below[parent][-1]
-            indent[node] = indent[parent] + ("   " if last else "│  ")
-            yield f"{indent[parent]}{'└' if last else '├'}─ {caption(node)}"
+    for roots in families:
+        rooted = len(roots) == 1
+        yield from ("", caption(roots[0]) if rooted else f"({sentences.MISSING_ANCESTOR.lower()})")
+        waiting = _branches(below[roots[0]], "", "─") if rooted else _branches(roots, "", "┄")
+        while waiting:
+            node, branch, indent = waiting.pop()
+            yield branch + caption(node)
+            waiting += _branches(below[node], indent, "─")
+
+
+def _branches(nodes: list[int], indent: str, line: str) -> list[tuple[int, str, str]]:
+    """Last first: each node, what is drawn before it, and the indent of its children."""
+    shapes = (("└", "   ") if node == nodes[-1] else ("├", "│  ") for node in nodes)
+    pairs = zip(nodes, shapes, strict=True)
+    return [(node, f"{indent}{fork}{line} ", indent + rail) for node, (fork, rail) in pairs][::-1]
 
 
 def _disputes(disputes: Sequence[Dispute], names: Sequence[str]) -> Iterator[str]:

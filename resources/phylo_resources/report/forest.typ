@@ -26,30 +26,50 @@
   dash: if is-disputed { (3pt, 1.8pt) },
 )
 
-#let arrow(length, pen) = box(width: length, height: 0pt, {
+#let asserted-pen = stroke(paint: analyst, thickness: 2.4pt)
+#let missing-pen = stroke(paint: muted, thickness: 0.9pt, dash: "dotted")
+#let pen-of(entry) = if entry.asserted { asserted-pen } else { pen(entry.dispute != none, entry.weak) }
+#let belief(entry) = if entry.asserted { text(analyst, strong[analyst]) } else { strong(entry.confidence) }
+
+#let arrow(length, pen, head: true) = box(width: length, height: 0pt, {
   set align(top + left)
-  place(line(length: length - 1.5mm, stroke: pen))
-  place(dx: length - 1.8mm, polygon(fill: pen.paint, (0mm, -0.8mm), (1.8mm, 0mm), (0mm, 0.8mm)))
+  let half = 0.65mm + pen.thickness / 3
+  place(line(length: length - if head { 1.5mm } else { 0mm }, stroke: pen))
+  if head {
+    place(dx: length - 1.8mm, polygon(fill: pen.paint, (0mm, -half), (1.8mm, 0mm), (0mm, half)))
+  }
 })
+
+#let mark(words) = box(fill: white, stroke: 0.5pt + changed, inset: 1.4pt, text(6pt, changed, strong(words)))
 
 #let thumbnail(entry, note, thumb-width) = box(width: thumb-width, {
   set text(size: 6pt)
-  let frame = if entry.link == none { pen(entry.dispute != none, entry.weak) }
-  box(stroke: frame, outset: 0.6pt, fitted(entry, thumb-width, thumb-height))
-  badge(entry)
-  place(top + left, dy: thumb-height + 1mm, box(
-    width: 2 * thumb-width, elided(entry.caption, thumb-width + 0.8mm),
-  ))
+  if entry.missing {
+    box(width: thumb-width, height: thumb-height, stroke: missing-pen, radius: 3pt, align(
+      center + horizon, text(7pt, muted)[Missing \ ancestor],
+    ))
+  } else {
+    let frame = if entry.link == none and not entry.apart { pen-of(entry) }
+    box(stroke: frame, outset: 0.6pt, fitted(entry, thumb-width, thumb-height))
+    badge(entry)
+    if entry.marks != () { place(bottom + right, entry.marks.map(mark).join(h(1pt))) }
+    place(top + left, dy: thumb-height + 1mm, box(
+      width: 2 * thumb-width, elided(entry.caption, thumb-width + 0.8mm),
+    ))
+  }
   place(top + left, dy: thumb-height + 3.5mm, box(width: 2 * thumb-width, text(muted, note)))
 })
 
-#let branch(entry, branch-length) = {
+#let branch(entry, branch-length) = if entry.link == none {
+  place(arrow(branch-length, missing-pen, head: false))
+} else {
   set text(size: 6pt)
   set par(leading: 0.4em)
   let label = box.with(width: branch-length - 1mm, height: thumb-height / 2 - 1.1mm)
+  let undirected = entry.link.undirected
   place(dx: 0.7mm, dy: -thumb-height / 2, label(align(bottom, entry.link.label.replace("JPEG ", "JPEG\u{a0}"))))
-  place(arrow(branch-length, pen(entry.dispute != none, entry.weak)))
-  place(dx: 0.7mm, dy: 1.1mm, label(strong(entry.confidence)))
+  place(arrow(branch-length, pen-of(entry), head: not undirected))
+  place(dx: 0.7mm, dy: 1.1mm, label(if undirected [direction unknown] else { belief(entry) }))
 }
 
 // `spots` are (entry, row, column, note), with each parent before its children.
@@ -68,9 +88,9 @@
       let (x, y) = (column * column-pitch, head + row * row-pitch + thumb-height / 2)
       middles.insert(str(entry.node), y)
       if column > 0 {
-        let (fork, from) = (x - branch-length, middles.at(str(entry.link.parent)))
+        let (fork, from) = (x - branch-length, middles.at(str(entry.above)))
         place(curve(
-          stroke: 0.6pt + muted,
+          stroke: if entry.link == none { missing-pen } else { 0.6pt + muted },
           curve.move((fork - trunk-gap, from)), curve.line((fork, from)), curve.line((fork, y)),
         ))
         place(dx: fork, dy: y, branch(entry, branch-length))
@@ -85,7 +105,9 @@
   par(leading: 3mm, panels.join(h(gap, weak: true)))
 })
 
-#let root-note(entry) = if entry.link == none [root #strong(entry.confidence)]
+#let root-note(entry) = if not (entry.missing or entry.apart or entry.link != none) [
+  root #belief(entry)
+]
 
 #let drawn-tree(panels, entries) = {
   let (homes, sequels) = ((:), (:))
@@ -113,19 +135,37 @@
   )
 }
 
-#let legend(confident, weak) = block(fill: wash, inset: 3mm, radius: 2pt, width: 100%, sticky: true, {
+#let drawn-section(section, entries) = {
+  heading(level: 2, section.title)
+  if section.remark != "" { block(sticky: true, quiet(section.remark)) }
+  if section.number > 0 { drawn-tree(section.trees.first().panels, entries) } else {
+    let lone = section.trees.map(tree => entries.at(tree.nodes.first()))
+    side-by-side(lone.map(entry => panel(((entry, 0, 0, root-note(entry)),), none)), 5mm)
+  }
+}
+
+#let legend(facts) = block(fill: wash, inset: 3mm, radius: 2pt, width: 174mm, sticky: true, {
   set text(size: 8pt)
-  let sample(..style) = arrow(10mm, pen(..style))
+  let sample = arrow.with(10mm)
+  let marked(start) = facts.images.any(it => it.marks.any(words => words.starts-with(start)))
+  let keys = (
+    (true, sample(pen(false, false)), [Solid: all algorithms agree]),
+    (true, sample(pen(false, true)), [Thin: weak, with #if facts.confident [confidence] else [agreement] under #facts.weak]),
+    (true, sample(pen(true, false)), [Dashed: the algorithms disagree]),
+    (true, box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Framed: a root, in the same line styles]),
+    (facts.images.any(it => it.link != none and it.link.undirected), sample(pen(false, false), head: false), [No arrow: either image may have come first]),
+    (facts.placeholders > 0, sample(missing-pen, head: false), [Dotted: from an ancestor that is not in this set]),
+    (facts.images.any(it => it.asserted), sample(asserted-pen), [Thick: set by the analyst, not by Phylo]),
+    (marked("+"), mark[\+ \#2], [Holds a region pasted from that image]),
+    (marked("date"), mark[date], [Its metadata date contradicts the forest]),
+    (marked("×"), mark[×2], [That many files have these same pixels]),
+  )
   grid(
     columns: (12mm, 1fr, 12mm, 1fr), row-gutter: 2.2mm, align: horizon,
-    sample(false, false), [Solid: all algorithms agree],
-    sample(false, true), [Thin: weak, with #if confident [confidence] else [agreement] under #weak],
-    sample(true, false), [Dashed: the algorithms disagree],
-    box(width: 10mm, height: 3mm, stroke: pen(false, false)), [Framed: a root, in the same line styles],
+    ..keys.filter(array.first).map(key => key.slice(1)).flatten(),
   )
   quiet[
     A root is the earliest version in this set. An arrow runs from the closest ancestor present to
-    its child. Above it are the main changes#if confident [, and below it is the confidence].
-    Numbers such as \#1 are the same throughout, and “Files” gives each one’s full name.
+    its child. Above it are the main changes#if facts.confident [, and below it is the confidence].
   ]
 })

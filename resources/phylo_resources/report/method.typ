@@ -60,8 +60,31 @@
   == Settings
   #block(breakable: false, pairs(facts.settings))
 
-  == Software
+  == Software that computed the result
+  #block(breakable: false, pairs(facts.provenance.map(((key, value)) => (
+    key, if value.len() == 64 { digest(value) } else { value },
+  ))))
+
+  == Software that wrote this report
   #block(breakable: false, pairs(facts.software))
+]
+
+#let error-rates(facts) = block(breakable: false, above: 9mm)[
+  = Measured error rates
+  #if facts.error-rates.rows == () [No error rates are supplied for this method.] else [
+    How often Phylo gave an image the wrong parent, or wrongly made it a root, on sets whose true
+    history is known. Synthetic sets were made by programs that edit photographs, and real files may
+    be harder.
+    #if not facts.error-rates.same-model [
+      *These figures are for the model now installed, which is not the one that computed this result.*
+    ]
+    #listing(
+      (1fr, auto, auto, auto),
+      ([Condition], [Data], [Wrong], [Wrong at 95% confidence or more]),
+      facts.error-rates.rows.flatten(),
+      align: (x, _) => if x < 2 { left } else { right }, inset: (x: 6pt, y: 4.5pt),
+    )
+  ]
 ]
 
 #let limits(facts) = block(breakable: false, above: 9mm)[
@@ -71,7 +94,7 @@
   - *A link names the closest ancestor present.* There may have been steps in between, and two
     copies of a missing ancestor may appear as parent and child, or as separate trees.
   - *Some directions cannot be told from the pixels.* After an edit that loses nothing, such as a
-    lossless mirror, either image could be the parent, yet one arrow is drawn.
+    lossless mirror, either image could be the parent. Where Phylo detects this, it draws no arrow.
   - *Look-alikes can be linked wrongly,* such as shots of one scene or screenshots of one app. Very
     small, plain or heavily edited copies can be missed.
   - *Agreement is not a probability.* The algorithms read the same costs, so they share their errors

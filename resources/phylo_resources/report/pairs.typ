@@ -6,7 +6,10 @@
   breakable: false, spacing: 0pt, width: 100%, inset: (y: 3mm), stroke: (top: 0.4pt + rule),
 )
 
-#let support(entry) = {
+#let support(entry) = if entry.asserted {
+  (([Basis], text(analyst, strong[Set by the analyst])),)
+} else {
+  if entry.link.undirected { (([Direction], [Unknown: either may have come first]),) }
   if entry.confidence != none { (([Confidence], strong(entry.confidence)),) }
   (([Agreement], [#entry.agreement of the votes]),)
 }
@@ -15,20 +18,44 @@
   (if entry.weak [weak], if entry.dispute != none [disputed]).filter(it => it != none).join[, ],
 ))
 
-#let pair(parent, child) = row(grid(
+#let framed(entry, outlines, pen) = fitted(entry, 40mm, 28mm, outlines: outlines, pen: pen)
+#let solid = 1.1pt + changed
+
+#let two(one, other, pictures, sign, about) = row(grid(
   columns: (40mm, 6mm, 40mm, 5mm, 1fr), row-gutter: 2mm,
-  fitted(parent, 40mm, 28mm, outlines: child.link.kept, pen: (thickness: 0.8pt, dash: "dashed")),
-  box(height: 28mm, width: 100%, align(center + horizon)[→]),
-  fitted(child, 40mm, 28mm, outlines: child.link.regions, pen: 1.1pt + changed),
+  pictures.first(),
+  box(height: 28mm, width: 100%, align(center + horizon, sign)),
+  pictures.last(),
   [],
-  grid.cell(rowspan: 2, {
-    block(below: 3mm)[*#parent.number → #child.number* #h(1fr) #flags(child)]
-    text(8pt, pairs(child.link.changes + support(child), width: 18.5mm))
-  }),
-  ..(parent, child)
+  grid.cell(rowspan: 2, about),
+  ..(one, other)
     .map(entry => text(7pt, stack(spacing: 1.4mm, titled(entry), text(muted, dimensions(entry)))))
     .intersperse([]),
 ))
+
+#let pair(parent, child) = {
+  let sign = if child.link.undirected [—] else [→]
+  let kept = framed(parent, child.link.kept, (thickness: 0.8pt, dash: "dashed"))
+  two(parent, child, (kept, framed(child, child.link.regions, solid)), sign, {
+    block(below: 3mm)[*#parent.number #sign #child.number* #h(1fr) #flags(child)]
+    let machine = if child.machine != none { (([Override], literal(child.machine)),) }
+    text(8pt, pairs(child.link.changes + support(child) + machine, width: 18.5mm))
+  })
+}
+
+#let region(found, entries) = {
+  let ends = found.ends.map(end => end + (entry: entries.at(end.node)))
+  let pictures = ends.map(end => framed(end.entry, (end.outline,), solid))
+  two(..ends.map(end => end.entry), pictures, text(changed, if found.directed [⇒] else [=]), {
+    block(below: 3mm, strong(found.title))
+    set text(8pt)
+    block(literal(found.sentence))
+    pairs(width: 18.5mm, ends.map(end => {
+      let (x, y, width, height) = end.box
+      ([In #end.entry.number], [#width × #height px; left #x, top #y])
+    }))
+  })
+}
 
 #let dispute(entry, entries) = {
   let small(entry) = box(fitted(entry, 20mm, 14mm) + badge(entry))

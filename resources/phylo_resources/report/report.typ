@@ -1,70 +1,78 @@
 // The report. All data arrive as JSON strings and are never evaluated as markup.
 
 #import "style.typ": *
-#import "forest.typ": drawn-tree, legend, panel, root-note, side-by-side
-#import "method.typ": limits, method
-#import "pairs.typ": dispute, pair
+#import "analyst.typ": log, notes, overrides, signature
+#import "forest.typ": drawn-section, legend
+#import "method.typ": error-rates, limits, method
+#import "pairs.typ": dispute, pair, region
 #import "summary.typ": summary
 
 #let facts = json(bytes(sys.inputs.facts))
-#let pictures = json(bytes(sys.inputs.pictures)).map(svg => image(
-  bytes(svg), format: "svg", width: 100%, height: 100%, fit: "stretch",
-))
-// `ordered` is by number, and `entries` by node.
-#let ordered = () + for entry in facts.images { (entry + (picture: pictures.at(entry.node)),) }
-#let entries = ordered.sorted(key: entry => entry.node)
-#let linked = facts.trees.filter(tree => tree.nodes.len() > 1)
-#let lone = facts.trees.filter(tree => tree.nodes.len() == 1)
-#let intro = block.with(sticky: true, below: 4mm)
+#let entries = gathered(facts, json(bytes(sys.inputs.pictures)))
+#let ordered = facts.images.map(entry => entries.at(entry.node))
+#let families = facts.sections.filter(section => section.number > 0)
+#let omitted = facts.contents.keys().filter(key => not facts.contents.at(key)).map(key => (
+  pixels: "pictures", paths: "file names and paths", links: "the changes on each link",
+  algorithms: "each algorithm’s answer", notes: "the analyst’s notes", log: "the log",
+  signature: "the signature block",
+).at(key))
 
 #let file-row(number, file, remarks) = (
   strong(number),
   table.cell(breakable: false, stack(
     spacing: 1.9mm,
     literal(file.name),
-    text(font: "DejaVu Sans Mono", size: 8pt, file.sha256),
+    digest(file.sha256),
     ..(remarks + file.notes).map(note => quiet(note)),
   )),
   quiet[#dimensions(file) \ #file.bytes],
 )
 
-#show: report.with(facts.version, facts.exported)
+#show: report.with(facts)
 
 #text(size: 22pt, weight: 600)[Image phylogeny report]
 #v(-2mm)
 #pairs((
+  ..facts.details.pairs().map(((key, value)) => (key, literal(value))),
   ("Analysed", facts.analysed),
   ("Exported", facts.exported),
-  ("Made with", [Phylo #facts.version, by the #if facts.method == "paper" [published] else [#facts.method] method]),
+  ("Made with", [Phylo #facts.made-with, by the #if facts.method == "paper" [published] else [#facts.method] method]),
   ..if ordered != () {
     (("Integrity", [Every image file was read again at export, and its SHA-256 was unchanged.]),)
   },
+  ..if omitted != () { (("Left out", [On request: #omitted.join(", ").]),) },
 ), width: 22mm)
 
 #summary(facts, entries)
 
 #if ordered.len() > 1 [
   #heading(outlined: false, bookmarked: true)[Contents]
-  #outline(title: none, depth: 1)
+  #block(height: 38mm, breakable: false, columns(2, gutter: 10mm, outline(title: none, depth: 1)))
 
-  #pagebreak(weak: true)
   = Forest
-  #legend(facts.confident, facts.weak)
-  #for (number, tree) in linked.enumerate(start: 1) [
-    == Tree #number: #tree.nodes.len() images
-    #drawn-tree(tree.panels, entries)
-  ]
-  #if lone != () [
-    == Linked to no other: #counted(lone.len(), "image")
-    #side-by-side(
-      for tree in lone {
-        let entry = entries.at(tree.nodes.first())
-        (panel(((entry, 0, 0, root-note(entry)),), none),)
-      },
-      5mm,
-    )
-  ]
+  #legend(facts)
+  #block(sticky: true, quiet[
+    Numbers such as \#1 are the same throughout, and “Files” lists each one.
+  ])
+  #for section in facts.sections { drawn-section(section, entries) }
+]
 
+#if facts.findings != () [
+  = Other relations
+  #intro[
+    What a forest cannot say.
+    #if facts.regions != () [A region that two images share is outlined in both.]
+  ]
+  #if facts.relations != () {
+    listing((38mm, 1fr), ([Relation], [Finding]), facts.relations.flatten().map(literal))
+  }
+  #for found in facts.regions { region(found, entries) }
+]
+
+#overrides(facts)
+#notes(facts, entries)
+
+#if ordered.len() > 1 and facts.contents.algorithms [
   = Each algorithm’s answer
   #intro[
     The parent that each algorithm gives to each image. An answer that differs from the fusion’s is
@@ -77,6 +85,11 @@
     }),
     for entry in ordered {
       (titled(entry),)
+      if entry.asserted {
+        let span = entry.answers.len() + if facts.confident { 2 } else { 1 }
+        (table.cell(colspan: span, text(analyst)[Set by the analyst]),)
+        continue
+      }
       for answer in entry.answers {
         let shown = if answer == none { "root" } else { answer }
         if answer == entry.answers.last() { (shown,) } else {
@@ -102,7 +115,7 @@
   }
 ]
 
-#if linked != () [
+#if ordered.any(entry => entry.link != none) and facts.contents.links [
   = What changed on each link
   #intro[
     #let outlined(key) = ordered.any(entry => entry.link != none and entry.link.at(key) != ())
@@ -110,13 +123,12 @@
     #if outlined("kept") [A dashed outline shows the part that a crop kept.]
     #if outlined("regions") [A solid outline shows where the child has something new.]
   ]
-  #for (number, tree) in linked.enumerate(start: 1) [
-    == Tree #number
-    #for node in tree.nodes.slice(1) {
-      let child = entries.at(node)
-      pair(entries.at(child.link.parent), child)
-    }
-  ]
+  #for family in families {
+    let members = family.trees.first().nodes.map(node => entries.at(node))
+    let children = members.filter(entry => entry.link != none)
+    if children != () [== Family #family.number]
+    for child in children { pair(entries.at(child.link.parent), child) }
+  }
 ]
 
 #if ordered != () [
@@ -141,4 +153,7 @@
 }
 
 #method(facts)
+#error-rates(facts)
 #limits(facts)
+#log(facts)
+#if facts.contents.signature { signature(facts) }

@@ -6,6 +6,7 @@
 #let wash = rgb("#f2f4f7")
 #let disputed = rgb("#b4480a")
 #let changed = rgb("#d4145a")
+#let analyst = rgb("#1d4f9c")
 #let disputed-wash = rgb("#fdeee2")
 
 #let quiet = text.with(fill: muted, size: 8pt)
@@ -36,7 +37,7 @@
   let scale = calc.min(width / across, height / down)
   let (w, h) = (across * scale, down * scale)
   box(width: width, height: height, fill: wash, align(center + horizon, box(
-    width: w, height: h, clip: outlines != (), {
+    width: w, height: h, clip: outlines != (), fill: if entry.picture == none { rule }, {
       entry.picture
       for outline in outlines {
         let corners = outline.map(((x, y)) => (x * w, y * h))
@@ -64,13 +65,20 @@
 // A short table moves to the next page whole, where a long one would leave a gap.
 #let together(rows, body) = block(breakable: rows > 20, body)
 
-#let report(version, exported, body) = {
-  set document(title: "Image phylogeny report", author: "Phylo " + version, date: none)
-  set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
-    Image phylogeny report · Phylo #version · #exported
-    #h(1fr)
-    #context [page #counter(page).display() of #counter(page).final().first()]
-  ])
+#let intro = block.with(sticky: true, below: 4mm)
+#let digest = text.with(font: "DejaVu Sans Mono", size: 8pt)
+
+// The images by node, each with its picture, and after them the missing ancestors.
+#let gathered(facts, svgs) = {
+  let pictures = svgs.map(svg => image(
+    bytes(svg), format: "svg", width: 100%, height: 100%, fit: "stretch",
+  ))
+  let images = facts.images.sorted(key: entry => entry.node)
+  images.map(entry => entry + (picture: pictures.at(entry.node, default: none), missing: false))
+  range(facts.placeholders).map(index => (node: images.len() + index, missing: true))
+}
+
+#let lettered(body) = {
   // Inter would otherwise draw "->" in a name as an arrow, and "1x1" with a times sign.
   set text(font: "Inter", size: 9pt, fill: ink, lang: "en", region: "gb", features: (calt: 0))
   set strong(delta: 200)
@@ -81,5 +89,20 @@
   show heading.where(level: 1): set block(above: 9mm, below: 4mm)
   show heading.where(level: 2): set text(size: 10pt)
   show heading.where(level: 2): set block(above: 6mm, below: 3mm)
+  body
+}
+
+#let report(facts, body) = {
+  let case = facts.details.at("Reference", default: facts.details.at("Case", default: ""))
+  let letters = case.replace("\n", " ").clusters()
+  let short = if letters.len() > 32 { letters.slice(0, 31).join() + "…" } else { letters.join() }
+  let parts = (short, [Image phylogeny report], [Phylo #facts.version], facts.exported)
+  set document(title: "Image phylogeny report", author: "Phylo " + facts.version, date: none)
+  show: lettered
+  set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
+    #parts.filter(part => part != none).map(box).join[ · ]
+    #h(1fr)
+    #context [page #counter(page).display() of #counter(page).final().first()]
+  ])
   body
 }

@@ -3,8 +3,9 @@
 #import "style.typ": *
 
 #let summary(facts, entries) = {
-  let (lone, linked) = (true, false).map(one => facts.trees.filter(t => (t.nodes.len() == 1) == one))
+  let linked = facts.sections.filter(it => it.number > 0).map(it => it.trees.first())
   let total = facts.images.len()
+  let lone = total - linked.map(tree => tree.nodes.len()).sum(default: 0)
   let disputes = facts.images.filter(entry => entry.dispute != none).len()
   let weak = facts.images.filter(entry => entry.weak).len()
   [= Summary]
@@ -15,12 +16,19 @@
   ] else if linked == () [
     No image was found to have been made from another.
   ] else [
-    The analysis links #(total - lone.len()) of the #total different images into
-    #counted(linked.len(), "tree"), in which each image but the root appears to have been made from
-    another.
-    #if lone != () [
-      #counted(lone.len(), "image") #verb(lone.len(), "is", "are") linked to no other.
-    ]
+    The analysis links #(total - lone) of the #total different images into
+    #linked.len() #verb(linked.len(), "family", "families"). The images of a family appear to be
+    copies of one photograph.
+    #if lone > 0 [#counted(lone, "image") #verb(lone, "is", "are") linked to no other.]
+  ]
+  if facts.findings != () [
+    Also found: #facts.findings.map(((title, count)) => [#lower(title) (#count)]).join[; ].
+  ]
+  if facts.overrides != () [
+
+    #text(analyst)[*The analyst made #counted(facts.overrides.len(), "override"), and the result
+    shown here obeys #verb(facts.overrides.len(), "it", "them").*] Phylo’s own answer is given under
+    “The analyst’s overrides”.
   ]
   if total > 1 [
 
@@ -28,7 +36,7 @@
       The algorithms disagree about #disputes of the #total images.
     ]
     #if facts.confident [
-      #if weak == 0 [Every answer has a confidence of #facts.weak or more.] else [
+      #if weak == 0 [Each of Phylo’s answers has a confidence of #facts.weak or more.] else [
         #weak of the #total answers #verb(weak, "is", "are") weak, with a confidence under #facts.weak.
       ]
     ] else [
@@ -39,13 +47,15 @@
   if linked != () {
     let rows = for (number, tree) in linked.enumerate(start: 1) {
       let members = for node in tree.nodes { (entries.at(node),) }
-      let root = members.first()
+      let (root, roots) = (members.first(), members.filter(entry => entry.link == none).len())
       (
         strong[#number],
         grid(
           columns: 2, column-gutter: 3mm, fitted(root, 16mm, 11mm),
           stack(spacing: 2mm, titled(root), quiet[
-            #dimensions(root)#if facts.confident [; confidence #root.confidence]
+            #dimensions(root)#if root.asserted [; set by the analyst] else if facts.confident [;
+              confidence #root.confidence]
+            #if roots > 1 [\ One of #roots roots, whose common ancestor is missing]
           ]),
         ),
         [#members.len() #quiet[(#root.number–#members.last().number)]],
@@ -55,7 +65,7 @@
     }
     listing(
       (auto, 1fr, auto, auto, auto),
-      ([Tree], [Root: the earliest version in this set], [Images], [Disputed], [Weak]),
+      ([Family], [Root: the earliest version in this set], [Images], [Disputed], [Weak]),
       rows,
       align: (x, _) => horizon + if x < 2 { left } else { right },
     )

@@ -1,0 +1,101 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from phylo_core import ROOT, Override, PhyloError, Settings, Work, to_json
+from phylo_core.case.records import KINDS, ON_EDGES
+from phylo_core.case.review import review
+from planted import is_forest
+
+
+def override(case, kind, *names):
+    nodes = [[image.name for image in case.result.images].index(f"{n}.jpg") for n in names]
+    return case.override(kind, *reversed(nodes), reason="Known")
+
+
+def parents(result):
+    return to_json(result)["forests"]["fusion"]
+
+
+def test_a_rejected_link_goes_both_ways_and_undo_brings_it_back(case):
+    before = to_json(case.result)
+    result = override(case, "reject", "smaller", "turned")
+    assert parents(result)["turned.jpg"] != "smaller.jpg"
+    assert parents(result)["smaller.jpg"] != "turned.jpg"
+    assert to_json(result)["machine_forests"] == before["forests"]
+    assert to_json(case.undo()) == before
+    assert case.log[-1].action == "Override 1 undone"
+
+
+def test_an_assertion_is_obeyed_and_has_no_confidence(case):
+    data = to_json(override(case, "reverse", "smaller", "turned"))
+    assert {forest["smaller.jpg"] for forest in data["forests"].values()} == {"turned.jpg"}
+    assert (data["asserted"], data["confidence"]["smaller.jpg"]) == (["smaller.jpg"], None)
+    assert data["confidence"]["turned.jpg"] < 0.5
+    assert "rotated 180°" in data["changes"]["smaller.jpg"]["summary"].lower()
+
+
+def test_a_pinned_root_survives_a_further_run(case):
+    override(case, "root", "cropped")
+    assert parents(case.run(settings=Settings(rounds=6)))["cropped.jpg"] is None
+
+
+def test_an_excluded_image_is_linked_to_nothing(case):
+    data = to_json(override(case, "exclude", "smaller"))
+    assert "smaller.jpg" not in data["forests"]["fusion"].values()
+    assert ["smaller.jpg"] in data["families"]
+    assert data["excluded"] == ["smaller.jpg"]
+
+
+def test_cycles_and_contradictions_are_refused_with_the_reason(case):
+    override(case, "confirm", "astronaut", "smaller")
+    override(case, "confirm", "smaller", "turned")
+    override(case, "exclude", "cropped")
+    before = to_json(case.result)
+    for request, cause in {
+        ("confirm", "turned", "astronaut"): "astronaut.jpg → smaller.jpg → turned.jpg → astronaut",
+        ("root", "turned"): "smaller.jpg is set as the parent of turned.jpg, by override 2",
+        ("reject", "turned", "smaller"): "by override 2",
+        ("exclude", "astronaut"): "by override 1",
+        ("confirm", "cropped", "astronaut"): "cropped.jpg is excluded",
+        ("confirm", "turned", "turned"): "its own parent",
+        ("confirm", "turned"): "takes a parent and its child",
+    }.items():
+        with pytest.raises(PhyloError, match=cause):
+            override(case, *request)
+    with pytest.raises(PhyloError, match="needs a reason"):
+        case.override("root", 0, reason=" ")
+    assert to_json(case.result) == before
+
+
+def test_unrelated_images_cannot_be_linked(case):
+    coffee = next(i.name for i in case.result.images if i.name.startswith("coffee"))
+    with pytest.raises(PhyloError, match="could not be aligned"):
+        override(case, "confirm", coffee.removesuffix(".jpg"), "astronaut")
+
+
+def test_an_override_of_an_image_that_has_left_is_kept_but_does_not_apply(case, evidence):
+    override(case, "root", "turned")
+    (evidence / "turned.jpg").unlink()
+    assert [made["applies"] for made in to_json(case.run())["overrides"]] == [False]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_overrides_that_are_accepted_hold_in_every_forest(paper_analysis, seed):
+    rng, hashes = np.random.default_rng(seed), [image.sha256 for image in paper_analysis.images]
+    made = []
+    for number in range(5):
+        kind, (image, parent) = rng.choice(KINDS), rng.choice(hashes, 2, replace=False)
+        parent = parent if kind in ON_EDGES else None
+        made.append(Override(number, kind, image, parent, "Known", datetime.now(UTC)))
+    settings = Settings(method="paper", rounds=3, trees=[None, 1, 2, 4][seed % 4])
+    result = review(replace(paper_analysis, settings=settings), made, Work())
+    demands = result.constraints
+    for forest in result.forests.values():
+        edges = {(parent, child) for child, parent in enumerate(forest) if parent != ROOT}
+        assert is_forest(forest, np.zeros((5, 5)))
+        assert all(forest[child] == parent for child, parent in demands.parents.items())
+        assert edges <= set(result.changes) - set(demands.rejected)
+        assert not set(forest) & set(result.excluded)
