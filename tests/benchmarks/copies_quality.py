@@ -120,7 +120,9 @@ def main(scratch):
     backwards(library, copies, shots)
 
     print("Other edits as the query:")
-    paste = partial(paste_at_a_third, backdrops=sorted(set(folder.iterdir()) - set(planted)))
+    backdrops = sorted(set(folder.iterdir()) - set(planted) - {folder / s for s in shots})[:20]
+    forget(backdrops, library)  # or each paste would rightly find its backdrop too
+    paste = partial(paste_at_a_third, backdrops=backdrops)
     edited = {}
     for name in originals[-20:]:
         for kind, edit in [("paste at a third", paste), *((e.__name__, e) for e in OTHERS)]:
