@@ -8,18 +8,7 @@ import numpy as np
 from PIL import Image, JpegImagePlugin
 
 from phylo_core.arrays import Array, Pixels
-
-# What each EXIF orientation does to stored pixels: transpose, then flip rows, then flip columns.
-TURNS = {
-    1: (False, False, False),
-    2: (False, False, True),
-    3: (False, True, True),
-    4: (False, True, False),
-    5: (True, False, False),
-    6: (True, False, True),
-    7: (True, True, True),
-    8: (True, True, False),
-}
+from phylo_core.images.turns import TURNS
 
 
 @dataclass(frozen=True)
@@ -57,7 +46,7 @@ class Jpeg:
     def steps(self) -> Array:
         """The 8×8 luma table as it applies to the upright picture."""
         table = np.maximum(self.tables[0], 1).reshape(8, 8)
-        return table.T if TURNS[self.orientation][0] else table
+        return table.T if TURNS[self.orientation].transpose else table
 
     def origin(self, size: tuple[int, int]) -> tuple[int, int]:
         """Where the first whole block starts in the upright picture."""
@@ -66,10 +55,8 @@ class Jpeg:
 
     def replay(self, pixels: Pixels) -> Pixels:
         """The pixels as they would come back from being saved as this file was."""
-        transpose, flip_rows, flip_columns = TURNS[self.orientation]
-        flips = np.s_[:: -1 if flip_rows else 1, :: -1 if flip_columns else 1]
-        stored = pixels[flips].swapaxes(0, int(transpose))
-        image = Image.fromarray(np.ascontiguousarray(stored))
+        turn = TURNS[self.orientation]
+        image = Image.fromarray(turn.inverse(pixels))
         if self.channels in {"L", "CMYK"}:
             image = image.convert(self.channels)
         keep_rgb = self.channels == "RGB"
@@ -77,8 +64,7 @@ class Jpeg:
         saved = io.BytesIO()
         image.save(saved, "JPEG", qtables=self.tables, subsampling=subsampling, keep_rgb=keep_rgb)
         decoded = Image.open(saved)
-        stored = np.asarray(decoded if decoded.mode == "RGB" else decoded.convert("RGB"))
-        return np.ascontiguousarray(stored.swapaxes(0, int(transpose))[flips])
+        return turn(np.asarray(decoded if decoded.mode == "RGB" else decoded.convert("RGB")))
 
 
 @cache

@@ -15,8 +15,9 @@ from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageErr
 from phylo_core.arrays import Pixels
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Skipped
-from phylo_core.images.jpeg import TURNS, Jpeg
+from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.resize import fitted, shrink, size_of
+from phylo_core.images.turns import TURNS
 
 MAX_PIXELS = 400_000_000
 MAX_BYTES = 2 * 1024**3
