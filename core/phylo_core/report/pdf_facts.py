@@ -136,7 +136,12 @@ def _notes(
 
 
 def _fields(record: Details | Note, scrub: Callable[[str], str]) -> dict[str, str]:
-    return {sentences.FIELDS[k]: _lines(scrub(text)) for k, text in asdict(record).items() if text}
+    """A reference such as "CR/14" only looks like a path."""
+    return {
+        sentences.FIELDS[key]: _lines(text if key == "reference" else scrub(text))
+        for key, text in asdict(record).items()
+        if text
+    }
 
 
 def _lines(text: str) -> str:

@@ -102,11 +102,7 @@ def relations(analysis: Analysis, names: Names) -> list[tuple[str, list[int], st
     families, edges = analysis.families, enumerate(analysis.forests["fusion"].tolist())
     tops = [roots_of(analysis, family) for family in families]
     return [
-        *(
-            (MISSING_ANCESTOR, top, missing_ancestor(top, names) + _due_to_overrides(analysis, top))
-            for top in tops
-            if len(top) > 1
-        ),
+        *((MISSING_ANCESTOR, top, _rootless(analysis, top, names)) for top in tops if len(top) > 1),
         *(
             (DIRECTION_UNKNOWN, [parent, child], undirected(parent, child, names))
             for child, parent in edges
@@ -162,9 +158,14 @@ def verification(found: Verification) -> list[str]:
     return list(map(printable, lines))
 
 
-def _due_to_overrides(analysis: Analysis, roots: Sequence[int]) -> str:
-    moved = any(root in Reviewed.of(analysis).moved for root in roots)
-    return " This follows from the analyst’s overrides." if moved else ""
+def _rootless(analysis: Analysis, roots: Sequence[int], names: Names) -> str:
+    """Where an override made one of the roots, Phylo does not claim that an ancestor is absent."""
+    if Reviewed.of(analysis).moved.keys().isdisjoint(roots):
+        return missing_ancestor(roots, names)
+    return (
+        f"{listed([names[root] for root in roots])} are copies of one photograph. "
+        "The analyst’s overrides leave them without a common ancestor in this set."
+    )
 
 
 def _day(time: datetime) -> str:

@@ -66,6 +66,7 @@ def test_paths_are_added_and_removed_and_the_settings_kept(phylo):
 def test_overrides_and_notes(phylo):
     shown = phylo("override c reverse smaller.jpg in/turned.jpg --reason 'Posted first'").out
     assert "smaller.jpg  [set by the analyst]" in shown
+    assert "Their common ancestor is not in this set" not in shown
     assert "Reason: Posted first" in phylo("analyze --case c").out
     assert "analyst" not in phylo("override c undo 1").out
     phylo("note c turned.jpg --url https://example.org")
@@ -104,3 +105,11 @@ def test_a_mistake_gives_a_message_with_its_cause(phylo):
 def test_the_command_loads_no_database_or_typesetter_at_its_start():
     program = "import sys, phylo_core.cli; print({'sqlite3', 'typst'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_case_with_no_images_gives_every_export(phylo):
+    Path("none").mkdir()
+    options = " ".join(f"--{kind} out.{kind}" for kind in EXPORTS)
+    assert phylo(f"analyze none --case empty {options} --omit paths").status == 0
+    assert "0 files found" in phylo("analyze --case empty").out
+    assert phylo("verify empty --recompute").status == 0
