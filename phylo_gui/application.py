@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from phylo_core.version import VERSION
@@ -19,10 +19,12 @@ from phylo_gui.workers import explain
 def show_window(paths: Sequence[Path], *, sample: bool) -> int:
     application = _start()
     theme.install(application)
-    window = Window(QSettings())
+    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = Window(QSettings(), Path(home))
     sys.excepthook = lambda _kind, error, _trace: window.warn("That did not work", explain(error))
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+        # Nobody is there to be asked, so unsaved work is kept and offered back.
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.exit))
     # Python handles a signal only when it next runs, which in an idle window could be never.
     heartbeat = QTimer(window, interval=250)
     heartbeat.timeout.connect(lambda: None)
@@ -31,7 +33,7 @@ def show_window(paths: Sequence[Path], *, sample: bool) -> int:
     if sample:
         window.session.open_sample()
     else:
-        window.session.add(paths)
+        window.casework.take(paths)
     try:
         return application.exec()
     finally:

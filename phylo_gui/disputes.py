@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from phylo_core.report.text import counted
 from phylo_gui.actions import Actions
-from phylo_gui.links import disputes_by_tree, names
 from phylo_gui.session import Session
 from phylo_gui.widgets import STRETCH, column, label, row, tool_button, tooltip
 
@@ -19,6 +18,7 @@ class Disputes(QFrame):
         self.session = session
         self.title, self._position = label("", "disputed", bold=True), label("", "muted", size=12)
         self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setObjectName("plain")
         self.list.setAccessibleName("Disagreements")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -31,13 +31,13 @@ class Disputes(QFrame):
         session.selection_changed.connect(self._follow)
 
     def _fill(self) -> None:
-        analysis, self._nodes = self.session.analysis, []
+        outlook, self._nodes = self.session.outlook, []
         self.list.clear()
-        self.setVisible(bool(analysis and analysis.disputes))
-        if not analysis:
+        self.setVisible(bool(outlook and outlook.disputes))
+        if not outlook:
             return
-        shown = names(analysis)
-        for dispute in disputes_by_tree(analysis):
+        shown = outlook.names
+        for dispute in outlook.disputes:
             name, sentences = shown[dispute.child], dispute.explain(shown)
             item = QListWidgetItem(f"{name}:  {' '.join(sentences)}", self.list)
             item.setToolTip(tooltip(name, *sentences))

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from phylo_core import ROOT, Analysis
+from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
 from phylo_core.forests.trees import trees
@@ -11,12 +11,12 @@ from phylo_core.images.files import File, printable
 from phylo_core.report.pdf_facts import WEAK
 from phylo_core.report.text import percent
 
-RUNNERS_UP = 3
+ALONE, OPEN = "Alone", "Order unknown"
 
 
 @dataclass(frozen=True)
 class Link:
-    """A node and its parent, which may be `ROOT`."""
+    """A node and its parent, which may be `ROOT`. It is `decided` if that is the analyst's word."""
 
     node: int
     parent: int
@@ -24,33 +24,41 @@ class Link:
     confidence: float | None
     agreement: float
     dispute: Dispute | None
-
-    @property
-    def strength(self) -> float:
-        return self.agreement if self.confidence is None else self.confidence
+    undirected: bool
+    decided: bool
+    label: str
 
     @property
     def weak(self) -> bool:
-        return self.strength < WEAK
-
-    @property
-    def label(self) -> str:
-        return self.changes.label if self.changes else "Root"
+        strength = self.agreement if self.confidence is None else self.confidence
+        return strength < WEAK and not self.decided
 
 
-def links(analysis: Analysis, algorithm: str) -> list[Link]:
+def links(analysis: Reviewed, algorithm: str) -> list[Link]:
     disputes = {dispute.child: dispute for dispute in analysis.disputes}
-    return [
-        Link(
+    forest = analysis.forests[algorithm].tolist()
+    related = {*forest, *(node for kin in analysis.families if len(kin) > 1 for node in kin)}
+    tops = dict.fromkeys(related, "Root") | dict.fromkeys(analysis.plain, "Too plain")
+    open_edges = {(p, c) for c, p in enumerate(forest) if p != ROOT and analysis.undirected(p, c)}
+    tops |= {parent: OPEN for parent, _ in open_edges}
+    tops |= dict.fromkeys(analysis.asserted, "Pinned root")
+    tops |= dict.fromkeys(analysis.excluded, "Excluded")
+
+    def link(node: int, parent: int) -> Link:
+        changes = analysis.changes.get((parent, node))
+        return Link(
             node,
             parent,
-            analysis.changes.get((parent, node)),
+            changes,
             analysis.confidence(node, algorithm),
             float(analysis.reconstruction.agreement[parent, node]),
             disputes.get(node),
+            undirected=(parent, node) in open_edges,
+            decided=node in analysis.asserted,
+            label=changes.label if changes else tops.get(node, ALONE),
         )
-        for node, parent in enumerate(analysis.forests[algorithm].tolist())
-    ]
+
+    return [link(node, parent) for node, parent in enumerate(forest)]
 
 
 def disputes_by_tree(analysis: Analysis) -> list[Dispute]:
@@ -70,18 +78,6 @@ def names(analysis: Analysis) -> list[str]:
 
 def short_name(file: File) -> str:
     return printable(file.name.rpartition("/")[2])
-
-
-def runners_up(analysis: Analysis, link: Link) -> list[tuple[int, str]]:
-    """The next best parents, each with its probability or, where there is none, its cost."""
-    costs = analysis.costs.column(link.node)
-    others, chances = [parent for parent in costs if parent != link.parent], analysis.probabilities
-    if chances is None:
-        others.sort(key=lambda parent: costs[parent])
-        return [(parent, f"Cost {number(costs[parent])}") for parent in others[:RUNNERS_UP]]
-    others += [] if link.parent == ROOT else [ROOT]
-    others.sort(key=lambda parent: -chances[parent, link.node])
-    return [(parent, chance(chances[parent, link.node])) for parent in others[:RUNNERS_UP]]
 
 
 def chance(probability: float) -> str:

@@ -1,6 +1,6 @@
 """A page of selectable text. All that is written to it is escaped, so no name becomes markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -12,21 +12,23 @@ from phylo_gui import theme
 
 @dataclass(frozen=True)
 class Text:
-    """`colour` names one of the theme's. With a `node`, the text is a link to that image."""
+    """`colour` names one of the theme's. With a `link`, a verb and a number, it can be clicked."""
 
     words: str
     colour: str = "ink"
-    node: int | None = None
+    link: tuple[str, int] | None = None
     bold: bool = False
     monospace: bool = False
 
 
+Line = Text | list[Text] | tuple[Text, Text]
+"""A paragraph of one or several texts, or a table's (left, right) pair."""
+
+
 @dataclass(frozen=True)
 class Section:
-    """A heading over lines, each a paragraph or a table's (left, right) pair."""
-
     title: str
-    lines: list[Text | tuple[Text, Text]]
+    lines: Sequence[Line]
 
 
 def fact(name: str, value: str) -> tuple[Text, Text]:
@@ -34,7 +36,7 @@ def fact(name: str, value: str) -> tuple[Text, Text]:
 
 
 class Page(QTextBrowser):
-    node_clicked = Signal(int)
+    followed = Signal(str, int)
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
@@ -54,25 +56,27 @@ class Page(QTextBrowser):
             self.write(self._sections)
 
     def _follow(self, link: QUrl) -> None:
-        self.node_clicked.emit(int(link.fragment()))
+        self.followed.emit(link.path(), int(link.fragment()))
 
 
 def _section(section: Section) -> str:
-    cell = "style='padding-bottom: 4px'"
-    rows = (
-        f"<td colspan=2 {cell}>{_span(line)}</td>"
-        if isinstance(line, Text)
-        else f"<td width=92 {cell}>{_span(line[0])}</td><td {cell}>{_span(line[1])}</td>"
-        for line in [Text(section.title, bold=True), *section.lines]
-    )
+    rows = map(_cells, [Text(section.title, bold=True), *section.lines])
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return f"<table width=100% cellspacing=0 style='margin-bottom: 12px'>{body}</table>"
 
 
+def _cells(line: Line) -> str:
+    cell = "style='padding-bottom: 4px; padding-right: 4px'"
+    if isinstance(line, tuple):
+        return f"<td width=92 {cell}>{_span(line[0])}</td><td {cell}>{_span(line[1])}</td>"
+    spans = map(_span, line if isinstance(line, list) else [line])
+    return f"<td colspan=2 {cell}>{''.join(spans)}</td>"
+
+
 def _span(text: Text) -> str:
-    colour = getattr(theme.colours(), text.colour if text.node is None else "accent")
+    colour = getattr(theme.colours(), "accent" if text.link else text.colour)
     style = f"color: {colour}; white-space: pre-wrap; text-decoration: none;"
     style += "font-weight: 600;" * text.bold
     style += f"font-family: {theme.MONOSPACE}; font-size: 12px;" * text.monospace
-    link = "" if text.node is None else f"href='#{text.node}'"
+    link = "href='{}#{}'".format(*text.link) if text.link else ""
     return f"<a {link} style='{style}'>{escape(text.words)}</a>"

@@ -1,13 +1,14 @@
 """A runner's stage, progress and time left, as widgets for their owner to arrange."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QProgressBar, QPushButton
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from phylo_core import Progress
 from phylo_gui.pace import Pace, time_left
-from phylo_gui.widgets import label
+from phylo_gui.widgets import label, row
 from phylo_gui.workers import Runner
 
 STEPS = 1000
@@ -34,3 +35,14 @@ class Meter(QObject):
         self.stage.setText(progress.stage.name + count)
         self.time_left.setText(time_left(self._pace.seconds_left(progress, time.monotonic())))
         self.bar.setValue(max(self.bar.value(), round(progress.fraction * STEPS)))
+
+
+class Strip(QWidget):
+    """A meter in one line. It starts hidden."""
+
+    def __init__(self, runner: Runner, first_stage: str, cancel: Callable[[], None]) -> None:
+        super().__init__(visible=False)
+        self.meter = meter = Meter(runner, first_stage)
+        meter.bar.setFixedWidth(140)
+        meter.cancel.clicked.connect(cancel)
+        self.setLayout(row(meter.stage, meter.bar, meter.time_left, meter.cancel))

@@ -1,23 +1,27 @@
-"""The state that every view shows: the files, the settings, the analysis and the selection."""
+"""The state that every view shows: the case, its files and result, and the selection."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from phylo_core import Analysis, Progress, Settings, Work, analyze, make_sample
+from phylo_core import Details, Note, Progress, Reviewed, Settings, Work, make_sample
+from phylo_core.arrays import Edge
 from phylo_core.images.files import File, find_files
 from phylo_core.work import cores
-from phylo_gui.links import disputes_by_tree
-from phylo_gui.workers import PoolExecutor, Runner
+from phylo_gui.docket import Docket, Preview, Snapshot
+from phylo_gui.outlook import Outlook
+from phylo_gui.workers import PoolExecutor, Runner, explain
 
 
 class Phase(Enum):
     EMPTY = auto()
+    OPENING = auto()
     WORKING = auto()
     CANCELLED = auto()
     FAILED = auto()
@@ -25,33 +29,58 @@ class Phase(Enum):
 
 
 class Session(QObject):
-    """`files` holds a `File` for each path found, and its `Picture` or `Skipped` once read."""
+    """`files` holds a `File` for each path found, and its `Picture` or `Skipped` once read.
+
+    Whatever changes the case runs on `analyser`'s one thread, and so in order. `home` is the
+    folder for the application's own data.
+    """
 
     changed = Signal()
+    case_changed = Signal()
     file_read = Signal(object)
     algorithm_changed = Signal()
     selection_changed = Signal()
+    pair_changed = Signal()
+    comparison_asked = Signal()
+    refused = Signal(str, str)
+    closed = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, home: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.phase = Phase.EMPTY
+        self.home, self.unsaved_folder = home, home / "Unsaved"
+        self.docket, self.case = Docket(self.unsaved_folder), Snapshot()
+        self.phase, self.problem, self.settings = Phase.EMPTY, "", Settings()
         self.paths: list[Path] = []
         self.files: dict[Path, File] = {}
-        self.settings = Settings()
-        self.analysis: Analysis | None = None
-        self.problem = ""
+        self.outlook: Outlook | None = None
         self.algorithm = "fusion"
         self.selected: int | None = None
-        self.is_sample = False
-        self._scratch: TemporaryDirectory[str] | None = None
+        self.pair: Edge | None = None
         self._executor = PoolExecutor(cores())
         # Finding has its own runner, so that names never wait for an older analysis to stop.
-        self._finder, self.analyser = self.new_runner(), self.new_runner()
+        self._finder, self.analyser, self.saver = (self.new_runner() for _ in range(3))
         self._finder.finished.connect(self._analyse)
         self._finder.failed.connect(self._fail)
         self.analyser.progressed.connect(self._note)
         self.analyser.finished.connect(self.show)
         self.analyser.failed.connect(self._fail)
+        self.saver.finished.connect(lambda path: self._record(path=path))
+        self.saver.failed.connect(partial(self.refused.emit, "The case was not saved"))
+
+    @property
+    def analysis(self) -> Reviewed | None:
+        return self.outlook.analysis if self.outlook else None
+
+    @property
+    def is_sample(self) -> bool:
+        return self.paths == [self.home / "Sample"] and not self.case.path
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether leaving would lose anything that the user might miss."""
+        outlook = self.case.outlook
+        edited = self.case.notes or (outlook and outlook.analysis.overrides)
+        return not self.case.path and bool(edited or (self.files and not self.is_sample))
 
     def new_runner(self) -> Runner:
         """A runner that shares the session's threads and is closed with it."""
@@ -59,21 +88,44 @@ class Session(QObject):
 
     def add(self, paths: Iterable[Path]) -> None:
         """Add to the set and analyse it. The sample, or paths that held nothing, give way."""
-        if paths := list(paths):
-            if self.is_sample or (self.phase in (Phase.DONE, Phase.FAILED) and not self.files):
+        if paths := [path.absolute() for path in paths]:
+            settled = self.is_sample or self.phase in (Phase.DONE, Phase.FAILED)
+            if settled and not (self.unsaved or self.case.path):
                 self.clear()
             self.paths = list(dict.fromkeys([*self.paths, *paths]))
             self.restart()
 
-    def open_sample(self) -> None:
-        self.clear()
-        self._scratch = self._scratch or TemporaryDirectory(prefix="phylo-")
-        self.paths, self.is_sample = [Path(self._scratch.name, "Sample")], True
+    def remove(self, source: Path) -> None:
+        docket, self.paths = self.docket, [path for path in self.paths if path != source]
+        self._write(lambda: docket.case.remove(source))
         self.restart()
 
+    def open_sample(self) -> None:
+        self.clear()
+        self.add([self.home / "Sample"])
+
+    def open(self, path: Path) -> None:
+        self.clear()
+        self.docket = Docket(self.unsaved_folder, path.absolute())
+        self.analyser.start(self.docket.snapshot)
+        self._enter(Phase.OPENING)
+
+    def clear(self) -> None:
+        """Leave the case, and drop it if unsaved. A known number of trees goes with its set."""
+        if self.paths:
+            self.settings = replace(self.settings, trees=None)
+        old, self.docket, self.case = self.docket, Docket(self.unsaved_folder), Snapshot()
+        self.paths, self.files = [], {}
+        self._stop(Phase.EMPTY)
+        self._write(partial(old.close, keep=False))
+        self.case_changed.emit()
+
     def configure(self, settings: Settings) -> None:
-        if settings != self.settings:
-            self.settings = settings
+        """Only another method has to compare the images again."""
+        before, self.settings = self.settings, settings
+        if settings != before and self.outlook and settings.method == before.method:
+            self.analyser.start(partial(self.docket.resolve, settings))
+        elif settings != before:
             self.restart()
 
     def restart(self) -> None:
@@ -84,22 +136,64 @@ class Session(QObject):
     def cancel(self) -> None:
         if self.phase is Phase.WORKING:
             self._stop(Phase.CANCELLED)
+        elif self.phase is Phase.OPENING:
+            self.clear()
+        elif self.analyser.busy:
+            self.analyser.start(self.docket.snapshot)  # it may have got as far as the case
 
-    def clear(self) -> None:
-        """Start afresh. A known number of trees was a fact about the old set, so it goes too."""
-        if self.paths:
-            self.settings = replace(self.settings, trees=None)
-        self.paths, self.files, self.is_sample = [], {}, False
-        self._stop(Phase.EMPTY)
+    def amend(self, job: Callable[[Work], Snapshot]) -> None:
+        """Run one of the docket's jobs, with the forest on show meanwhile."""
+        self.analyser.start(job)
 
-    def show(self, analysis: Analysis) -> None:
-        self.files = {file.path: file for file in (*analysis.files, *analysis.skipped)}
-        self._enter(Phase.DONE, analysis)
+    def save_as(self, path: Path) -> None:
+        self.saver.start(partial(self.docket.save_as, path))
+
+    def set_note(self, sha256: str, note: Note) -> None:
+        docket, notes = self.docket, self.case.notes | {sha256: note}
+        self._write(lambda: docket.case.set_note(sha256, note))
+        self._record(notes={key: kept for key, kept in notes.items() if kept != Note()})
+
+    def set_details(self, details: Details) -> None:
+        docket = self.docket
+        self._write(lambda: docket.case.set_details(details))
+        self._record(details=details)
+
+    def show(self, case: Snapshot) -> None:
+        if self.phase is Phase.DONE:  # what was typed during the job is still to be written
+            case = replace(case, notes=self.case.notes, details=self.case.details)
+        stopped = self.phase is not Phase.DONE and (case.unfinished or not case.outlook)
+        self.case, self.paths, self.problem = case, case.sources, case.problem
+        self.settings = self.settings if case.problem else case.settings
+        if case.problem or stopped:
+            idle = Phase.CANCELLED if case.sources else Phase.EMPTY
+            self._enter(Phase.FAILED if case.problem else idle)
+        else:
+            self.show_last()
+        self.case_changed.emit()
+
+    def show_last(self) -> None:
+        """Show the last finished run, even if a later one is unfinished."""
+        if outlook := self.case.outlook:
+            analysis = outlook.analysis
+            self.files = {file.path: file for file in (*analysis.files, *analysis.skipped)}
+            self.settings = analysis.settings
+            self._enter(Phase.DONE, outlook)
 
     def select(self, node: int | None) -> None:
         if node != self.selected:
             self.selected = node
+            if self.outlook and node is not None:
+                self.set_pair(self.outlook.pair_for(node, self.algorithm))
             self.selection_changed.emit()
+
+    def set_pair(self, pair: Edge) -> None:
+        if pair != self.pair:
+            self.pair = pair
+            self.pair_changed.emit()
+
+    def compare(self, pair: Edge) -> None:
+        self.set_pair(pair)
+        self.comparison_asked.emit()
 
     def choose(self, algorithm: str) -> None:
         if algorithm != self.algorithm:
@@ -108,49 +202,73 @@ class Session(QObject):
 
     def step_dispute(self, step: int) -> None:
         """Select the next (1) or the previous (−1) disputed image, going round at the ends."""
-        if self.analysis and (
-            nodes := [dispute.child for dispute in disputes_by_tree(self.analysis)]
-        ):
+        if self.outlook and (nodes := [dispute.child for dispute in self.outlook.disputes]):
             here = nodes.index(self.selected) if self.selected in nodes else min(-step, 0)
             self.select(nodes[(here + step) % len(nodes)])
 
     def close(self) -> None:
-        """Stop all work, wait for its threads, and remove the sample."""
+        """Stop all work, wait for its threads, and close the case."""
         runners = self.findChildren(Runner)
         for runner in runners:
             runner.cancel()
         for runner in runners:
             runner.close()
         self._executor.shutdown()
-        if self._scratch:
-            self._scratch.cleanup()
+        self.docket.close(keep=self.unsaved or bool(self.case.sources and not self.files))
+        self.closed.emit()
 
     def _analyse(self, found: list[File]) -> None:
         known = self.files
         self.files = {f.path: replace(known.get(f.path, f), name=f.name) for f in found}
-        self.analyser.start(partial(analyze, tuple(self.paths), self.settings))
+        self.analyser.start(partial(self.docket.run, tuple(self.paths), self.settings))
         self.changed.emit()
 
     def _note(self, progress: Progress) -> None:
-        if isinstance(file := progress.result, File) and file.path in self.files:
-            self.files[file.path] = file
-            self.file_read.emit(file)
+        if isinstance(news := progress.result, Preview):
+            self._enter(Phase.DONE, news.outlook)
+        elif self.phase is Phase.WORKING and isinstance(news, File) and news.path in self.files:
+            self.files[news.path] = news
+            self.file_read.emit(news)
 
     def _fail(self, problem: str) -> None:
-        self.problem = problem
-        self._enter(Phase.FAILED)
+        if self.phase is Phase.OPENING:
+            self.docket = Docket(self.unsaved_folder)
+            self._enter(Phase.EMPTY)
+            self.refused.emit("The case cannot be opened", problem)
+        elif self.phase is Phase.WORKING:
+            self.problem = problem
+            self._enter(Phase.FAILED)
+        else:
+            if self.outlook:
+                self.show_last()
+            self.refused.emit("Nothing was changed", problem)
+
+    def _write(self, task: Callable[[], object]) -> None:
+        def check(done: Future[object]) -> None:
+            if error := done.exception():
+                self.refused.emit("The case could not be written", explain(error))
+
+        self.analyser.queue(task).add_done_callback(check)
+
+    def _record(self, **news: Any) -> None:
+        self.case = replace(self.case, **news)
+        self.case_changed.emit()
 
     def _stop(self, phase: Phase) -> None:
         self._finder.cancel()
         self.analyser.cancel()
         self._enter(phase)
 
-    def _enter(self, phase: Phase, analysis: Analysis | None = None) -> None:
-        self.phase, self.analysis, self.selected, self.algorithm = phase, analysis, None, "fusion"
+    def _enter(self, phase: Phase, outlook: Outlook | None = None) -> None:
+        """The selection outlasts an amendment, since that leaves the nodes as they are."""
+        if not (outlook and self.outlook):
+            self.selected, self.algorithm = None, "fusion"
+            self.pair = outlook.pair_for(None, "fusion") if outlook and outlook.names else None
+        self.phase, self.outlook = phase, outlook
         self.changed.emit()
 
 
 def _find(paths: tuple[Path, ...], is_sample: bool, _work: Work) -> list[File]:
-    if is_sample and not paths[0].exists():
+    if is_sample:
         make_sample(paths[0])
     return find_files(paths)

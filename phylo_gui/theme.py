@@ -30,6 +30,11 @@ class Colours:
     on_accent: str
     disputed: str
     disputed_wash: str
+    pasted: str
+    shared: str
+    analyst: str
+    analyst_wash: str
+    alarm: str
 
 
 LIGHT = Colours(
@@ -45,6 +50,11 @@ LIGHT = Colours(
     on_accent="#ffffff",
     disputed="#b4480a",
     disputed_wash="#fdeee2",
+    pasted="#9333c9",
+    shared="#087f9c",
+    analyst="#13794a",
+    analyst_wash="#def4e7",
+    alarm="#c22532",
 )
 DARK = Colours(
     panel="#20242b",
@@ -59,6 +69,11 @@ DARK = Colours(
     on_accent="#0d1626",
     disputed="#ffa05c",
     disputed_wash="#3d2a1b",
+    pasted="#d79bff",
+    shared="#5fd4ee",
+    analyst="#5fd69a",
+    analyst_wash="#1b3a2b",
+    alarm="#ff8590",
 )
 
 

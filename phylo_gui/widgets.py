@@ -4,8 +4,18 @@ import html
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QPainter
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QToolButton, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QColor, QFont, QPainter
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
 
 from phylo_gui import theme
 
@@ -23,15 +33,90 @@ def label(text: str = "", name: str = "", *, size: int = 13, bold: bool = False)
     return made
 
 
+def paragraph(text: str = "", name: str = "", *, size: int = 13, bold: bool = False) -> QLabel:
+    made = label(text, name, size=size, bold=bold)
+    made.setWordWrap(True)
+    made.setMinimumWidth(1)
+    return made
+
+
+def centred(text: str = "", name: str = "", *, size: int, bold: bool = False) -> QLabel:
+    made = paragraph(text, name, size=size, bold=bold)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
 def tooltip(*lines: str) -> str:
     """Qt guesses whether a tooltip is markup, so the only safe one is escaped markup."""
     return f"<p style='white-space: pre'>{html.escape(chr(10).join(lines))}</p>"
 
 
 def tool_button(action: QAction) -> QToolButton:
-    button = QToolButton()
-    button.setDefaultAction(action)
-    return button
+    made = QToolButton()
+    made.setDefaultAction(action)
+    return made
+
+
+def button(text: str, name: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setObjectName(name)
+    made.setToolTip(tip)
+    return made
+
+
+def push_button(action: QAction, name: str = "", text: str = "") -> QPushButton:
+    made = button(text or action.text().replace("&", ""), name, action.toolTip())
+    made.setEnabled(action.isEnabled())
+    made.clicked.connect(action.trigger)
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def check_box(text: str, checked: bool, tip: str = "") -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(checked)
+    made.setToolTip(tip)
+    return made
+
+
+def menu_button(text: str, *sections: list[QAction]) -> QToolButton:
+    made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setObjectName("menu")
+    made.setText(text)
+    made.setMenu(fill_menu(QMenu(made), sections))
+    return made
+
+
+def fill_menu(menu: QMenu, sections: Iterable[list[QAction]]) -> QMenu:
+    menu.setToolTipsVisible(True)
+    for section in sections:
+        menu.addActions(section)
+        menu.addSeparator()
+    return menu
+
+
+def segments(group: QActionGroup) -> QFrame:
+    """Buttons that come and go with their actions, since methods differ in their algorithms."""
+
+    def add(action: QAction) -> None:
+        layout.addWidget(segment := tool_button(action))
+        action.visibleChanged.connect(lambda: segment.setVisible(action.isVisible()))
+        segment.setVisible(action.isVisible())
+
+    made = frame("segments", layout := row(margins=(2, 2), spacing=0))
+    made.setFixedHeight(31)
+    for action in group.actions():
+        add(action)
+    return made
+
+
+def middle(*parts: Part, width: int = 460) -> QBoxLayout:
+    """A block of parts in the middle of whatever room there is."""
+    block = QWidget(maximumWidth=width)
+    block.setLayout(column(*parts, spacing=12))
+    across = row(STRETCH, block, STRETCH, margins=(16, 0))
+    across.setStretchFactor(block, 1000)
+    return column(STRETCH, across, STRETCH)
 
 
 def row(*parts: Part, margins: tuple[int, int] = (0, 0), spacing: int = 8) -> QBoxLayout:

@@ -19,6 +19,10 @@ STACK_BYTES = 16 * 1024**2  # macOS gives a thread too little for the compiler
 PROGRESS_INTERVAL = 0.05
 
 
+class Finding:
+    """A part of a job's result, sent ahead as a `Progress.result`. None is ever dropped."""
+
+
 def explain(error: BaseException) -> str:
     if isinstance(error, PhyloError):
         return printable(str(error))
@@ -83,6 +87,10 @@ class Runner(QObject):
 
         self._coordinator.submit(run).add_done_callback(post)
 
+    def queue(self, task: Callable[[], object]) -> Future[object]:
+        """Run a short task on the jobs' thread, in its turn. Nothing cancels it."""
+        return self._coordinator.submit(task)
+
     def cancel(self) -> None:
         self._supersede(busy=False)
 
@@ -110,12 +118,12 @@ class Runner(QObject):
 
 
 def _throttled(post: Callable[[Progress], object]) -> Callable[[Progress], None]:
-    """Millions of pairs would flood the event loop. Files and a stage's ends always pass."""
+    """Millions of pairs would flood the event loop. Findings and a stage's ends always pass."""
     last = 0.0
 
     def report(progress: Progress) -> None:
         nonlocal last
-        needed = progress.done in (0, progress.total) or isinstance(progress.result, File)
+        needed = progress.done in (0, progress.total) or isinstance(progress.result, File | Finding)
         if needed or time.monotonic() - last > PROGRESS_INTERVAL:
             last = time.monotonic()
             post(progress)

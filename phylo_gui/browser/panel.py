@@ -1,52 +1,68 @@
 """The browser: the images on one tab, and the skipped files with their reasons on another."""
 
-from PySide6.QtCore import QModelIndex
+from functools import partial
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QTabWidget
 
 from phylo_core.images.files import Skipped
-from phylo_gui.browser.listing import Listing
-from phylo_gui.browser.rows import Entry, Row, rows
+from phylo_gui import dialogs
+from phylo_gui.actions import Actions
+from phylo_gui.browser.rows import ORDERS, file_entry, grouped, matches, skipped_entry
+from phylo_gui.forms import line
+from phylo_gui.listing import Listing, Row
 from phylo_gui.session import Session
+from phylo_gui.widgets import column, frame, menu_button, row
 
 
 class Browser(QTabWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(usesScrollButtons=False)
         self.setMinimumWidth(200)
-        self.session = session
-        self.images, self.skipped = Listing("Images"), Listing("Skipped", with_reasons=True)
-        self.addTab(self.images, "")
+        self.session, self._actions = session, actions
+        self.images, self.skipped = Listing("Images"), Listing("Skipped", None)
+        self.filter = line(hint="Filter")
+        self.filter.setToolTip("Show only the files with these words in their name, size or format")
+        self.filter.setAcceptDrops(False)  # so that they reach the window
+        self.orders = QActionGroup(self)
+        for name in ORDERS:
+            QAction(name, self.orders, checkable=True)
+        self.orders.actions()[0].setChecked(True)
+        self._sort = menu_button("Sort", self.orders.actions())
+        self._sort.setToolTip("The order within each family")
+        tools = row(self.filter, self._sort, margins=(10, 6), spacing=4)
+        self.addTab(frame("", column(tools, self.images)), "")
         self.addTab(self.skipped, "")
         self.setTabToolTip(1, "The files that could not be read, and why")
-        self.images.selectionModel().selectionChanged.connect(self._pick)
+        self.images.chosen.connect(session.select)
+        self.images.menu_asked.connect(self._show_menu)
+        self.filter.textChanged.connect(self._fill_images)
+        self.orders.triggered.connect(self._fill_images)
         session.changed.connect(self._fill)
-        session.algorithm_changed.connect(self._fill)
-        session.file_read.connect(self.images.content.update)
-        session.selection_changed.connect(self._follow)
+        session.file_read.connect(lambda file: self.images.replace(file_entry(file)))
+        session.selection_changed.connect(lambda: self.images.mark(session.selected))
 
     def _fill(self) -> None:
-        self.images.content.fill(rows(self.session))
         files = self.session.files.values()
-        skipped: list[Row] = [Entry(file) for file in files if isinstance(file, Skipped)]
+        skipped: list[Row] = [skipped_entry(file) for file in files if isinstance(file, Skipped)]
         self.skipped.content.fill(skipped)
         self.setTabText(0, f"Images ({len(files) - len(skipped):,})")
         self.setTabText(1, f"Skipped ({len(skipped):,})")
         self.setTabVisible(1, bool(skipped))
         self.setCurrentIndex(1 if skipped and len(skipped) == len(files) else 0)
-        self._follow()
+        self._sort.setEnabled(bool(self.session.outlook))
+        self.filter.clear() if self.filter.text() and not files else self._fill_images()
 
-    def _node(self, index: QModelIndex) -> int | None:
-        row = self.images.content.rows[index.row()] if index.isValid() else None
-        return row.node if isinstance(row, Entry) else None
+    def _fill_images(self) -> None:
+        session, words = self.session, self.filter.text()
+        self.images.blank = "No file matches the filter." if words else ""
+        self.images.content.fill(
+            list(grouped(session.outlook, self.orders.checkedAction().text(), words))
+            if session.outlook
+            else [*filter(partial(matches, words=words), map(file_entry, session.files.values()))]
+        )
+        self.images.mark(session.selected)
 
-    def _pick(self) -> None:
-        for index in self.images.selectedIndexes():
-            self.session.select(self._node(index))
-
-    def _follow(self) -> None:
-        node, content = self.session.selected, self.images.content
-        if node is None:
-            self.images.selectionModel().clear()
-        elif node not in map(self._node, self.images.selectedIndexes()):
-            indexes = map(content.index, range(content.rowCount()))
-            self.images.setCurrentIndex(next(i for i in indexes if self._node(i) == node))
+    def _show_menu(self, position: QPoint) -> None:
+        dialogs.show_menu(self, position, *self._actions.on_image)

@@ -1,49 +1,79 @@
-"""The browser's rows: files by name while they are read, and then grouped by tree."""
+"""The browser's rows: files by name while they are read, and then grouped by family."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator
 
-from phylo_core import Analysis
-from phylo_core.forests.trees import trees
 from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
+from phylo_core.report import sentences
 from phylo_core.report.text import counted
-from phylo_gui.session import Session
+from phylo_gui.links import Link
+from phylo_gui.listing import Entry, Row
+from phylo_gui.outlook import Outlook
+
+ORDERS: dict[str, Callable[[Picture, Link], str | float]] = {
+    "Descent": lambda _picture, _link: 0,
+    "Name": lambda picture, _: picture.name.casefold(),
+    "Largest first": lambda picture, _: -math.prod(picture.size),
+    "Least certain first": lambda _, link: link.confidence or link.agreement,
+}
 
 
-@dataclass(frozen=True)
-class Entry:
-    file: File
-    node: int | None = None
-    is_copy: bool = False
-
-    @property
-    def detail(self) -> str:
-        match self.file:
-            case Skipped(reason=reason):
-                return printable(reason)
-            case Picture(size=(width, height), encoding=encoding):
-                return f"{'Identical copy' if self.is_copy else f'{width} × {height}'}, {encoding}"
-        return "Not read yet"
+def file_entry(file: File) -> Entry:
+    match file:
+        case Skipped():
+            return Entry(file, ("Skipped",))
+        case Picture(size=(width, height)):
+            return Entry(file, (f"{width} × {height}, {file.encoding}",))
+    return Entry(file, ("Not read yet",))
 
 
-Row = Entry | str
-"""A file, or a heading."""
+def skipped_entry(file: Skipped) -> Entry:
+    return Entry(file, (printable(file.reason),))
 
 
-def rows(session: Session) -> list[Row]:
-    if session.analysis:
-        return list(_grouped(session.analysis, session.algorithm))
-    return [Entry(file) for file in session.files.values()]
+def matches(entry: Entry, words: str) -> bool:
+    text = " ".join([entry.file.name, *entry.lines]).casefold()
+    return all(word in text for word in words.casefold().split())
 
 
-def _grouped(analysis: Analysis, algorithm: str) -> Iterator[Row]:
-    found = trees(analysis.forests[algorithm])
-    groups = {f"Tree {number}": tree for number, tree in enumerate(found, 1) if len(tree) > 1}
-    if lone := [tree[0] for tree in found if len(tree) == 1]:
-        groups["Alone"] = sorted(lone, key=lambda node: analysis.images[node].name)
-    for title, nodes in groups.items():
-        yield f"{title} · {counted(len(nodes), 'image')}"
-        for node in nodes:
-            yield Entry(analysis.images[node], node)
-            yield from (Entry(copy, node, is_copy=True) for copy in analysis.copies[node])
+def grouped(outlook: Outlook, order: str, words: str) -> Iterator[Row]:
+    """The families as the fused forest draws them, less the files that lack the `words`."""
+    images, links = outlook.analysis.images, outlook.links["fusion"]
+    for title, nodes in _groups(outlook).items():
+        ranked = sorted(nodes, key=lambda node: ORDERS[order](images[node], links[node]))
+        entries = [entry for node in ranked for entry in _entries(outlook, links[node])]
+        if entries := [entry for entry in entries if not words or matches(entry, words)]:
+            yield f"{title} · {counted(len(nodes), 'image')}"
+            yield from entries
+
+
+def _groups(outlook: Outlook) -> dict[str, list[int]]:
+    analysis, size = outlook.analysis, len(outlook.names)
+    family_of = {node: index for index, kin in enumerate(analysis.families) for node in kin}
+    scenes = {family for scene in analysis.look_alikes for family in scene}
+    families: dict[str, list[int]] = {}
+    rest: dict[str, list[int]] = {"Alone": []}
+    for group in outlook.plans["fusion"]:
+        for tree in group.trees:
+            nodes = [node for node in tree if node < size]
+            if group.caption in (sentences.TOO_PLAIN, sentences.EXCLUDED):
+                rest.setdefault(group.caption, []).extend(nodes)
+            elif family_of[nodes[0]] in scenes:
+                families[f"Family {len(families) + 1}, look-alike"] = nodes
+            elif len(nodes) > 1:
+                families[f"Family {len(families) + 1}"] = nodes
+            else:
+                rest["Alone"] += nodes
+    rest["Alone"].sort(key=outlook.names.__getitem__)
+    return families | rest
+
+
+def _entries(outlook: Outlook, link: Link) -> Iterator[Entry]:
+    node, picture = link.node, outlook.analysis.images[link.node]
+    if node in outlook.misdated:
+        yield Entry(picture, ("Date conflict",), node, "alarm")
+    else:
+        yield Entry(picture, file_entry(picture).lines, node)
+    for copy in outlook.analysis.copies[node]:
+        yield Entry(copy, (f"Identical copy, {copy.encoding}",), node)

@@ -1,8 +1,9 @@
 """One algorithm's forest on screen: its camera, and the mouse and keys that move it."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -15,9 +16,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from phylo_gui import theme
+from phylo_gui.forest.crowd import Crowd
 from phylo_gui.forest.drawing import Drawing
 from phylo_gui.forest.scene import Scene, scale_to_fit
-from phylo_gui.links import chance, names
+from phylo_gui.links import chance
 from phylo_gui.session import Session
 from phylo_gui.widgets import tooltip
 
@@ -36,6 +38,7 @@ class Canvas(QWidget):
 
     pan_asked = Signal(QPointF)
     zoom_asked = Signal(float, QPointF)
+    menu_asked = Signal(QPoint)
     resized = Signal()
 
     def __init__(self, session: Session, scene: Scene) -> None:
@@ -46,6 +49,7 @@ class Canvas(QWidget):
         self._hovered: int | None = None
         self._grip: QPointF | None = None
         self._dragged = False
+        self._crowd: Crowd | None = None
 
     @property
     def camera(self) -> QTransform:
@@ -83,7 +87,7 @@ class Canvas(QWidget):
             drawing = Drawing(
                 painter, self.scene, self.camera, self.session.selected, self._hovered
             )
-            drawing.paint(QRectF(self.rect()))
+            drawing.paint(QRectF(self.rect()), self._crowded)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -106,8 +110,23 @@ class Canvas(QWidget):
         self.unsetCursor()
         if clicked and event.button() == Qt.MouseButton.LeftButton:
             node = self._node_at(event.position())
+            other, held = self.session.selected, event.modifiers()
             self.session.choose(self.scene.algorithm)
             self.session.select(node)
+            if (
+                held & Qt.KeyboardModifier.ControlModifier
+                and node is not None
+                and other is not None
+            ):
+                self.session.compare((other, node))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._grip = None
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            self.session.choose(self.scene.algorithm)
+            self.session.select(self._node_at(QPointF(event.pos())))
+        if self.session.selected is not None:
+            self.menu_asked.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._zoom(2, event.position())
@@ -142,12 +161,18 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _tip(self, node: int) -> str:
-        link, shown = self.scene.links[node], names(self.scene.analysis)
+        link, shown = self.scene.links[node], self.scene.outlook.names
         changes = [change.sentence for change in link.changes.items] if link.changes else []
-        lines = [shown[node], *(changes or ["The earliest version in this set"])]
+        lines = [shown[node], *(changes or [link.label])]
+        lines += {title: 0 for title, nodes, _ in self.scene.outlook.relations if node in nodes}
         if link.confidence is not None:
             lines.append(f"Confidence: {chance(link.confidence)}")
         return tooltip(*lines, *(link.dispute.explain(shown) if link.dispute else ()))
+
+    def _crowded(self) -> Crowd:
+        if not self._crowd or self._crowd.cards is not self.scene.cards:
+            self._crowd = Crowd(self.scene)
+        return self._crowd
 
     def _zoom(self, factor: float, about: QPointF) -> None:
         self.zoom_asked.emit(factor, about - QRectF(self.rect()).center())

@@ -1,6 +1,8 @@
 """Painting a scene. Cards scale with the zoom; lines and text keep a legible size."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
@@ -8,23 +10,20 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 from phylo_core import ROOT
 from phylo_core.settings import ALGORITHMS
 from phylo_gui import theme
-from phylo_gui.forest.scene import Scene
+from phylo_gui.forest.crowd import BARE_CARD, Crowd
+from phylo_gui.forest.lines import Line, arrowhead, bridge, descent
+from phylo_gui.forest.scene import CAPTION, Scene
 from phylo_gui.links import Link, chance, short_name
+from phylo_gui.outlines import draw_outlines
 from phylo_gui.pixmaps import draw_picture, fitted
 from phylo_gui.widgets import draw_text
 
 TEXT_FROM_SCALE = 0.48
-
-
-def edge_pen(*, disputed: bool = False, weak: bool = False) -> QPen:
-    """Disputed is dashed and weak is thin and faint, so that neither depends on hue."""
-    colour = QColor(theme.colours().disputed if disputed else theme.colours().edge)
-    colour.setAlphaF(0.75 if weak else 1)
-    pen = QPen(colour, (1.1 if weak else 1.7) + 0.7 * disputed)
-    if disputed or weak:
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        pen.setDashPattern([3, 1.8] if disputed else [1.5, 2.5])
-    return pen
+CROWDED_FROM = 100
+NO_PEN = QPen(Qt.PenStyle.NoPen)
+# Badges lie on the picture, so they are the same in light and dark.
+PLAIN_BADGE, WEAK_BADGE = ("#b0000000", "#ffffff"), ("#ffd84d", "#1b2430")
+ALARM_BADGE, ANALYST_BADGE = ("#c22532", "#ffffff"), ("#13794a", "#ffffff")
 
 
 def _shortened(name: str, metrics: QFontMetricsF, room: float) -> str:
@@ -39,119 +38,181 @@ class Drawing:
     painter: QPainter
     scene: Scene
     camera: QTransform
-    selected: int | None
-    hovered: int | None
+    selected: int | None = None
+    hovered: int | None = None
 
-    def paint(self, visible: QRectF) -> None:
-        colours, cards = theme.colours(), self.scene.cards
-        seen = self.camera.inverted()[0].mapRect(visible)
+    def paint(self, visible: QRectF, crowd: Callable[[], Crowd]) -> None:
+        scene, seen = self.scene, self.camera.inverted()[0].mapRect(visible)
+        nodes = [node for node, card in scene.cards.items() if seen.intersects(card)]
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        radius = min(14 * self._scale, 10)
-        for panel in filter(seen.intersects, self.scene.panels):
-            self._box(self.camera.mapRect(panel), QPen(QColor(colours.rule)), colours.panel, radius)
-        for link in self.scene.links:
-            if link.parent != ROOT and seen.intersects(cards[link.node] | cards[link.parent]):
-                pen = self._thinned(edge_pen(disputed=bool(link.dispute), weak=link.weak))
-                self.painter.strokePath(self._curve(link.parent, link.node), pen)
-        for link in self.scene.links:
-            if seen.intersects(cards[link.node]):
-                self._card(link)
+        for frame, caption in scene.captions:
+            if seen.intersects(frame):
+                self._caption(frame, caption)
+        if len(nodes) >= CROWDED_FROM and not self._worded:
+            crowd().paint(self.painter, self.camera, nodes)
+        else:
+            self._trees(seen)
+            for node in nodes:
+                self._card(scene.links[node])
+        self._relations(seen)
+        for marked, width in ((self.hovered, 1), (self.selected, 2.5)):
+            if marked is not None:
+                self._ring(marked, QPen(QColor(self._colours.accent), width))
         if self.selected is not None:
-            self._rivals(self.scene.links[self.selected])
+            self._rivals(scene.links[self.selected])
 
-    @property
+    @cached_property
     def _scale(self) -> float:
         return self.camera.m11()
 
-    @property
+    @cached_property
+    def _worded(self) -> bool:
+        return self._scale >= TEXT_FROM_SCALE
+
+    @cached_property
+    def _colours(self) -> theme.Colours:
+        return theme.colours()
+
+    @cached_property
     def _text_size(self) -> int:
         return round(min(max(12 * self._scale, 10), 15))
 
-    def _thinned(self, pen: QPen) -> QPen:
-        pen.setWidthF(pen.widthF() * min(0.4 + self._scale, 1))
-        return pen
+    @cached_property
+    def _arrow(self) -> float:
+        return min(3 + 5 * self._scale, 9)
 
-    def _band(self, node: int, top: float, height: float, inset: float = 2) -> QRectF:
-        card = self.scene.cards[node]
+    def _band(self, card: QRectF, top: float, height: float, inset: float = 2) -> QRectF:
         band = QRectF(card.left() + inset, card.top() + top, card.width() - 2 * inset, height)
         return self.camera.mapRect(band)
 
-    def _picture_frame(self, node: int) -> QRectF:
-        top, height, inset = (27, 80, 12) if self._scale >= TEXT_FROM_SCALE else (6, 118, 7)
-        return fitted(self.scene.analysis.images[node], self._band(node, top, height, inset))
+    def _frame(self, node: int) -> QRectF:
+        card = self.scene.cards[node]
+        bare = self.camera.mapRect(card.adjusted(*BARE_CARD))
+        room = self._band(card, 27, 80, 12) if self._worded else bare
+        return fitted(self.scene.analysis.images[node], room)
 
-    def _curve(self, parent: int, child: int) -> QPainterPath:
+    def _extent(self, node: int) -> QRectF:
         """With no room for text, an edge runs on from picture to picture."""
-        if self._scale < TEXT_FROM_SCALE:
-            above, below = self._picture_frame(parent), self._picture_frame(child)
-        else:
-            above, below = self._band(parent, 130, 1), self._band(child, 2, 1)
-        start = QPointF(above.center().x(), above.bottom())
-        end = QPointF(below.center().x(), below.top())
-        bend = QPointF(0, (end.y() - start.y()) * 0.7)
-        path = QPainterPath(start)
-        path.cubicTo(start + bend, end - bend, end)
-        return path
+        return self._band(self.scene.cards[node], 0, 130) if self._worded else self._frame(node)
+
+    def _caption(self, frame: QRectF, words: str) -> None:
+        self._box(self.camera.mapRect(frame), NO_PEN, self._colours.hover, 12 * min(self._scale, 1))
+        if self._scale > 0.3:
+            font = theme.font(self._text_size, bold=True)
+            line = self._band(frame, 0, CAPTION).adjusted(0, -3, 0, 3)
+            draw_text(self.painter, line, words, font, self._colours.muted)
+
+    def _trees(self, seen: QRectF) -> None:
+        colours, cards, radius = self._colours, self.scene.cards, min(14 * self._scale, 10)
+        for panel in filter(seen.intersects, self.scene.panels):
+            self._box(self.camera.mapRect(panel), QPen(QColor(colours.rule)), colours.panel, radius)
+        for card, roots in self.scene.ghosts:
+            if seen.intersects(card | cards[roots[0]] | cards[roots[-1]]):
+                self._ghost(card, roots)
+        for link in self.scene.links:
+            if link.parent != ROOT and seen.intersects(cards[link.node] | cards[link.parent]):
+                below, line = self._extent(link.node), Line.of(link)
+                stem = 0 if link.undirected else self._arrow
+                self._stroke(descent(self._extent(link.parent), below, stem), line)
+                if stem:
+                    tip = QPointF(below.center().x(), below.top())
+                    self._head(tip, tip - QPointF(0, 1), line)
+
+    def _ghost(self, card: QRectF, roots: list[int]) -> None:
+        box = self._band(card, 44, 80, 10)
+        self._box(box, Line.MISSING.pen(self._scale), self._colours.canvas, 6 * self._scale)
+        self.painter.setFont(theme.font(self._text_size))
+        self.painter.setPen(QColor(self._colours.muted))
+        words = "Missing\nancestor" if self._worded else "?"
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
+        for root in roots:
+            self._stroke(descent(box, self._extent(root)), Line.MISSING)
+
+    def _relations(self, seen: QRectF) -> None:
+        analysis, cards = self.scene.analysis, self.scene.cards
+        for one, other, line in (
+            *((overlap.one, overlap.other, Line.SHARED) for overlap in analysis.overlaps),
+            *((donor.source, donor.target, Line.PASTED) for donor in analysis.donors),
+            *((old, node, Line.OVERRULED) for old, node in self.scene.outlook.overruled),
+        ):
+            wanted = line is not Line.OVERRULED or self.scene.algorithm == "fusion"
+            if wanted and seen.intersects(cards[one] | cards[other]):
+                self._stroke(path := bridge(self._frame(one), self._frame(other)), line)
+                if line is not Line.SHARED:
+                    self._head(path.currentPosition(), path.pointAtPercent(0.97), line)
 
     def _card(self, link: Link) -> None:
-        colours, node = theme.colours(), link.node
+        colours, node, outlook = self._colours, link.node, self.scene.outlook
         picture, selected = self.scene.analysis.images[node], node == self.selected
-        frame = draw_picture(self.painter, picture, self._picture_frame(node))
-        self._box(frame, QPen(QColor(colours.rule)), None, 0)
-        if selected or node == self.hovered:
-            pen = QPen(QColor(colours.accent), 2.5 if selected else 1)
-            self._box(frame.adjusted(-2, -2, 2, 2), pen, None, 3)
-        elif link.dispute:
-            pen = self._thinned(edge_pen(disputed=True))
-            gap = pen.widthF() * 0.8
-            self._box(frame.adjusted(-gap, -gap, gap, gap), pen, None, gap)
-        if self._scale < TEXT_FROM_SCALE:
+        frame = draw_picture(self.painter, picture, self._frame(node))
+        self.painter.setPen(QColor(colours.rule))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRect(frame)
+        if link.dispute and not selected:
+            self._ring(node, Line.DISPUTED.pen(self._scale))
+        draw_outlines(self.painter, outlook.outlines(link), picture, frame)
+        if not self._worded:
             return
-        font = theme.font(self._text_size, bold=selected)
-        ink = colours.accent if selected else colours.ink
-        below = self._band(node, 110, 20).adjusted(0, -4, 0, 4)
+        font, card = theme.font(self._text_size, bold=selected), self.scene.cards[node]
+        below = self._band(card, 110, 20).adjusted(0, -4, 0, 4)
         name = _shortened(short_name(picture), QFontMetricsF(font), below.width() - 3)
-        draw_text(self.painter, below, name, font, ink)
-        place = self._band(node, 0, 20)
-        self._pill(link.label, place.center(), place.width(), disputed=bool(link.dispute))
-        if link.confidence is not None:
-            self._badge(chance(link.confidence), frame, right=True, alarm=link.weak)
+        draw_text(self.painter, below, name, font, colours.accent if selected else colours.ink)
+        place = self._band(card, 0, 20)
+        tint = "analyst" if link.decided else "disputed" if link.dispute else ""
+        self._pill(link.label, place.center(), place.width(), tint)
+        if link.decided:
+            self._badge("Analyst", frame, ANALYST_BADGE, right=True, low=True)
+        elif link.confidence is not None and node not in outlook.plain:
+            paint = WEAK_BADGE if link.weak else PLAIN_BADGE
+            self._badge(chance(link.confidence), frame, paint, right=True, low=True)
         if copies := len(self.scene.analysis.copies[node]):
-            self._badge(f"×{copies + 1}", frame, right=False)
+            self._badge(f"×{copies + 1}", frame, PLAIN_BADGE, right=False, low=False)
+        if node in outlook.misdated:
+            self._badge("Date!", frame, ALARM_BADGE, right=True, low=False)
 
     def _rivals(self, link: Link) -> None:
         """Point out the parents that other algorithms chose for the selected image."""
         for choice in link.dispute.choices if link.dispute else ():
             if choice.parent not in (link.parent, ROOT):
-                rival = self._picture_frame(choice.parent).adjusted(-2, -2, 2, 2)
-                self._box(rival, QPen(QColor(theme.colours().disputed), 2.5), None, 3)
+                self._ring(choice.parent, QPen(QColor(self._colours.disputed), 2.5))
                 who = ", ".join(ALGORITHMS[key] for key in choice.algorithms)
-                if self._scale >= TEXT_FROM_SCALE:
-                    self._pill(f"Parent in {who}", rival.center(), 300, disputed=True)
+                if self._worded:
+                    middle = self._frame(choice.parent).center()
+                    self._pill(f"Parent in {who}", middle, 300, "disputed")
 
-    def _pill(self, text: str, centre: QPointF, room: float, *, disputed: bool) -> None:
-        colours, font = theme.colours(), theme.font(max(self._text_size - 1, 10))
+    def _pill(self, text: str, centre: QPointF, room: float, tint: str) -> None:
+        colours, font = self._colours, theme.font(max(self._text_size - 1, 10))
         metrics, tags = QFontMetricsF(font), text.split(", ")
         while len(tags) > 1 and metrics.horizontalAdvance(text) + 6 > room:
             tags.pop()
             text = ", ".join(tags) + "…"
         box = QRectF(0, 0, min(metrics.horizontalAdvance(text) + 12, room), metrics.height() + 3)
         box.moveCenter(centre)
-        fill = colours.disputed_wash if disputed else colours.hover
-        self._box(box, QPen(Qt.PenStyle.NoPen), fill, box.height() / 2)
-        draw_text(self.painter, box, text, font, colours.disputed if disputed else colours.muted)
+        fill = getattr(colours, f"{tint}_wash", colours.hover)
+        self._box(box, NO_PEN, fill, box.height() / 2)
+        draw_text(self.painter, box, text, font, getattr(colours, tint, colours.muted))
 
-    def _badge(self, text: str, frame: QRectF, *, right: bool, alarm: bool = False) -> None:
+    def _badge(
+        self, text: str, frame: QRectF, paint: tuple[str, str], *, right: bool, low: bool
+    ) -> None:
         font = theme.font(self._text_size - 1, bold=True)
         metrics = QFontMetricsF(font)
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
-        if right:
-            box.moveBottomRight(frame.bottomRight())
-        else:
-            box.moveTopLeft(frame.topLeft())
-        # These lie on the picture, so they are the same in light and dark.
-        self._box(box, QPen(Qt.PenStyle.NoPen), "#ffd84d" if alarm else "#b0000000", 2)
-        draw_text(self.painter, box, text, font, "#1b2430" if alarm else "#ffffff")
+        box.moveLeft(frame.right() - box.width() if right else frame.left())
+        box.moveTop(frame.bottom() - box.height() if low else frame.top())
+        self._box(box, NO_PEN, paint[0], 2)
+        draw_text(self.painter, box, text, font, paint[1])
+
+    def _ring(self, node: int, pen: QPen) -> None:
+        self._box(self._frame(node).adjusted(-2, -2, 2, 2), pen, None, 3)
+
+    def _stroke(self, path: QPainterPath, line: Line) -> None:
+        self.painter.strokePath(path, line.pen(self._scale))
+
+    def _head(self, tip: QPointF, behind: QPointF, line: Line) -> None:
+        self.painter.setPen(NO_PEN)
+        self.painter.setBrush(line.pen().color())
+        self.painter.drawPolygon(arrowhead(tip, behind, self._arrow))
 
     def _box(self, box: QRectF, pen: QPen, fill: str | None, radius: float) -> None:
         self.painter.setPen(pen)

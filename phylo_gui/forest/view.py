@@ -1,6 +1,7 @@
 """One forest, or every algorithm's side by side, with their cameras linked."""
 
-from PySide6.QtCore import QPointF, Signal
+from PySide6.QtCore import QPoint, QPointF, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from phylo_core import ROOT
@@ -18,18 +19,19 @@ LEGIBLE_SCALE = TEXT_FROM_SCALE + 0.04
 
 class ForestView(QWidget):
     zoomed = Signal()
+    menu_asked = Signal(QPoint)
 
     def __init__(self, session: Session, *, side_by_side: bool) -> None:
         super().__init__()
         self.session, self._side_by_side = session, side_by_side
         self.canvases: dict[str, Canvas] = {}
         self._titles: dict[str, QLabel] = {}
-        self._fitted, self._whole = True, 1.0
+        self._fitted, self._whole, self._stale = True, 1.0, False
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
         self.setLayout(column(frame("panes", self._grid)))
-        session.changed.connect(self._rebuild)
+        session.changed.connect(self._renew)
         session.algorithm_changed.connect(self._follow_algorithm)
         session.selection_changed.connect(self._reveal)
 
@@ -75,18 +77,39 @@ class ForestView(QWidget):
         if not self.legible:
             self.zoom(LEGIBLE_SCALE / self.scale)
 
-    def _rebuild(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._rebuild()
+
+    def _renew(self) -> None:
+        """A hidden view waits until it is shown. After an override the camera stays."""
+        outlook, scenes = self.session.outlook, [each.scene for each in self.canvases.values()]
+        if scenes and scenes[0].outlook is outlook:
+            return
+        scale, kept = self.scale, not self._fitted and self.session.selected is not None
+        self._clear()
+        if self.isVisible():
+            self._rebuild()
+            if kept:
+                self.zoom(scale / self.scale)
+
+    def _clear(self) -> None:
         while (item := self._grid.takeAt(0)) and (pane := item.widget()):
             pane.hide()
             pane.deleteLater()
-        self.canvases, self._titles = {}, {}
-        if not (analysis := self.session.analysis) or not analysis.images:
+        self.canvases, self._titles, self._stale = {}, {}, True
+
+    def _rebuild(self) -> None:
+        if not (outlook := self.session.outlook) or not outlook.names:
             return
-        keys = list(analysis.forests) if self._side_by_side else [self.session.algorithm]
+        self._stale = False
+        keys = list(outlook.links) if self._side_by_side else [self.session.algorithm]
         for position, key in enumerate(keys):
-            canvas = self.canvases[key] = Canvas(self.session, Scene(analysis, key))
+            canvas = self.canvases[key] = Canvas(self.session, Scene(outlook, key))
+            canvas.resize(self.size() / (2 if self._side_by_side else 1))
             canvas.pan_asked.connect(self.pan)
             canvas.zoom_asked.connect(self.zoom)
+            canvas.menu_asked.connect(self.menu_asked)
             canvas.resized.connect(self._keep_fitted)
             pane = self._titled(canvas) if self._side_by_side else canvas
             # Two rows of panes that each fill the width: 2 and 2, or 3 and 2.
@@ -115,9 +138,9 @@ class ForestView(QWidget):
     def _follow_algorithm(self) -> None:
         if self._side_by_side:
             self._mark_current()
-        elif self.canvases and (analysis := self.session.analysis):
+        elif self.canvases and (outlook := self.session.outlook):
             (canvas,), key = self.canvases.values(), self.session.algorithm
-            canvas.scene, self.canvases = Scene(analysis, key), {key: canvas}
+            canvas.scene, self.canvases = Scene(outlook, key), {key: canvas}
             canvas.scene.arrange(canvas.room)
             self._keep_fitted()
             self._reveal()

@@ -1,88 +1,81 @@
-"""What the inspector says, about one image or about the whole set."""
+"""What the inspector says about one image's place in the forest."""
 
 from collections.abc import Iterator
 
-from phylo_core import ROOT, Analysis
-from phylo_core.forests.trees import trees
+from phylo_core import ROOT, Override
+from phylo_core.forests.trees import ancestors
 from phylo_core.images.files import printable
-from phylo_core.report.text import counted
-from phylo_core.settings import ALGORITHMS, METHODS
+from phylo_core.report import sentences
 from phylo_gui.inspector.pair import is_cropped
-from phylo_gui.links import Link, chance, links, names, number, runners_up
-from phylo_gui.page import Section, Text, fact
+from phylo_gui.links import ALONE, OPEN, Link, chance, number
+from phylo_gui.outlook import Outlook
+from phylo_gui.page import Line, Section, Text, fact
+
+RUNNERS_UP, RELATIONS = 3, 4
+DOT = Text(" · ", "muted")
 
 
-def overview(analysis: Analysis, algorithm: str) -> Iterator[Section]:
-    found = trees(analysis.forests[algorithm])
-    size, disputed = len(analysis.images), len(analysis.disputes)
-    if size < 2:
-        need = "It takes two different images to find which was made from which. Drop in more."
-        yield Section("Only one image", [Text(need)])
-        return
-    lone = sum(len(tree) == 1 for tree in found)
-    weak = sum(link.weak for link in links(analysis, algorithm))
-    yield Section(
-        f"The {ALGORITHMS[algorithm]} forest",
-        [
-            fact("Images", f"{size:,}"),
-            fact(
-                "Trees",
-                f"{len(found):,}" + f", counting {counted(lone, 'lone image')}" * bool(lone),
-            ),
-            fact("Disputed", counted(disputed, "image") if disputed else "All algorithms agree"),
-            fact("Weak", counted(weak, "edge or root", "edges or roots") if weak else "None"),
-            fact("Method", METHODS[analysis.settings.method]),
-        ],
-    )
-    advice = (
-        "Click an image to see it beside its parent, with what changed between them. "
-        "Scroll to zoom, and drag to move.",
-        "Each image hangs under its closest ancestor present. A root is the earliest version in "
-        "this set, which need not be the original.",
-    )
-    yield Section("Where to start", [Text(words, "muted") for words in advice])
-
-
-def about(analysis: Analysis, algorithm: str, link: Link) -> Iterator[Section]:
-    shown, picture = names(analysis), analysis.images[link.node]
-    yield _changes(link, has_children=link.node in analysis.forests[algorithm])
-    yield _support(analysis, link)
+def about(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Section]:
+    analysis, node = outlook.analysis, link.node
+    yield _decisions(outlook, node)
+    yield from _relations(outlook, node)
+    if node not in outlook.plain and node not in analysis.excluded:
+        yield _changes(link)
+        yield _support(outlook, link)
     if link.dispute:
-        sentences = link.dispute.explain(shown)
-        yield Section("The algorithms disagree", [Text(words, "disputed") for words in sentences])
-    yield Section(
-        "Runner-up parents",
-        [
-            (Text(score, "muted"), Text("No parent") if p == ROOT else Text(shown[p], node=p))
-            for p, score in runners_up(analysis, link)
-        ],
-    )
-    copies = analysis.copies[link.node]
+        explained = link.dispute.explain(outlook.names)
+        yield Section("The algorithms disagree", [Text(words, "disputed") for words in explained])
+    yield _path(outlook, algorithm, link)
+    yield Section("Runner-up parents", list(_runners_up(outlook, algorithm, link)))
+    copies = analysis.copies[node]
     yield Section("Identical copies", [Text(printable(copy.name)) for copy in copies])
-    yield Section(
-        "File",
-        [
-            fact("Name", printable(picture.name)),
-            fact("Size", "{} × {} px, ".format(*picture.size) + counted(picture.file_size, "byte")),
-            fact("Encoding", picture.encoding),
-            *(fact("Note", note) for note in picture.notes),
-            (Text("SHA-256", "muted"), Text(picture.sha256, monospace=True)),
-        ],
-    )
 
 
-def _changes(link: Link, *, has_children: bool) -> Section:
+def name_of(outlook: Outlook, node: int) -> Text:
+    return Text(outlook.names[node], link=("select", node))
+
+
+def decision(outlook: Outlook, made: Override) -> list[Line]:
+    words = sentences.override(outlook.analysis, made, outlook.names)
+    reason = [
+        Text(f"Reason: {made.reason}", "muted"),
+        DOT,
+        Text("Undo", link=("undo", made.number)),
+    ]
+    return [Text(words, "analyst"), reason]
+
+
+def _decisions(outlook: Outlook, node: int) -> Section:
+    analysis, sha256 = outlook.analysis, outlook.analysis.images[node].sha256
+    own = [made for made in analysis.overrides if sha256 in (made.image, made.parent)]
+    lines = [line for made in own for line in decision(outlook, made)]
+    if own or node in analysis.moved:
+        lines.append(Text(sentences.machine_answer(analysis, node, outlook.names)))
+    return Section("Your decisions" if own else "Moved by a decision on another image", lines)
+
+
+def _relations(outlook: Outlook, node: int) -> Iterator[Section]:
+    found: dict[str, list[Line]] = {}
+    for title, nodes, words in outlook.relations:
+        if node in nodes and len(lines := found.setdefault(title, [])) < 2 * RELATIONS:
+            lines.append(Text(words, "alarm" if title == sentences.DATE_CONFLICT else "ink"))
+            for other in [each for each in nodes if each != node][:1]:
+                lines.append([name_of(outlook, other), DOT, _compare(other)])
+    return (Section(title, lines) for title, lines in found.items())
+
+
+def _changes(link: Link) -> Section:
     if not (changes := link.changes):
         words = (
-            "The earliest version in this set. It need not be the original."
-            if has_children
-            else "No other image in this set was linked to this one."
+            "No other image in this set was found to be a copy of this one."
+            if link.label == ALONE
+            else "The earliest version of its tree in this set. It need not be the original."
         )
-        return Section("No parent", [Text(words)])
+        return Section("No parent", [] if link.label == OPEN else [Text(words)])
     keys = ["The dashed outline is the part that was kept."] * is_cropped(changes)
     keys += ["Yellow outlines show what was added."] * bool(changes.regions)
     return Section(
-        "Changes from the parent",
+        "Changes, if this one came later" if link.undirected else "Changes from the parent",
         [
             *(fact(change.kind, change.sentence) for change in changes.items),
             *(Text(key, "muted") for key in keys),
@@ -90,13 +83,57 @@ def _changes(link: Link, *, has_children: bool) -> Section:
     )
 
 
-def _support(analysis: Analysis, link: Link) -> Section:
-    section = Section("Weak support" if link.weak else "Support", [])
+def _support(outlook: Outlook, link: Link) -> Section:
+    lines: list[Line] = []
     if link.confidence is not None:
         claim = "it has no parent here" if link.parent == ROOT else "this is the parent"
-        section.lines.append(fact("Confidence", f"{chance(link.confidence)} that {claim}"))
-    section.lines.append(fact("Agreement", f"{link.agreement:.0%} of the algorithms' votes"))
+        lines.append(fact("Confidence", f"{chance(link.confidence)} that {claim}"))
+    lines.append(fact("Agreement", f"{link.agreement:.0%} of the algorithms' votes"))
     if link.confidence is None and link.parent != ROOT:
-        cost = number(analysis.costs[link.parent, link.node])
-        section.lines.append(fact("Cost", f"{cost} (lower is likelier)"))
-    return section
+        cost = number(outlook.analysis.costs[link.parent, link.node])
+        lines.append(fact("Cost", f"{cost} (lower is likelier)"))
+    return Section("Weak support" if link.weak else "Support", [] if link.decided else lines)
+
+
+def _path(outlook: Outlook, algorithm: str, link: Link) -> Section:
+    above = ancestors(outlook.analysis.forests[algorithm], link.node)
+    steps = [outlook.links[algorithm][node] for node in reversed([link.node, *above])]
+    lines = [(Text(step.label, "muted"), name_of(outlook, step.node)) for step in steps[:-1]]
+    own = Text(link.label, "muted"), Text("This image")
+    return Section("Path from the root", [*lines, own] if lines else [])
+
+
+def _runners_up(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Line]:
+    analysis, node = outlook.analysis, link.node
+    costs, odds = analysis.costs.column(node), analysis.probabilities
+    others = [parent for parent in costs if parent != link.parent]
+    others.sort(key=lambda parent: (-odds[parent, node] if odds else 0, costs[parent]))
+    for parent in others[:RUNNERS_UP]:
+        score = chance(odds[parent, node]) if odds else f"Cost {number(costs[parent])}"
+        yield [name_of(outlook, parent), Text(f"  {score}", "muted")]
+        ways = [DOT, _compare(parent)]
+        if not link.decided and parent not in analysis.excluded:
+            ways += [DOT, Text("Make\xa0parent", link=("adopt", parent))]
+        yield [Text(_why_it_lost(outlook, algorithm, link, parent), "muted"), *ways]
+
+
+def _why_it_lost(outlook: Outlook, algorithm: str, link: Link, rival: int) -> str:
+    analysis, node = outlook.analysis, link.node
+    costs, forest = analysis.costs, analysis.forests[algorithm]
+    if link.decided or rival in analysis.excluded or (rival, node) in analysis.constraints.rejected:
+        return "Your decision rules it out"
+    if node in ancestors(forest, rival):
+        return "It descends from this image"
+    if costs[node, rival] < costs[rival, node]:
+        return "It looks more like a copy of this image"
+    if link.parent == ROOT:
+        return "Too poor a fit for a link"
+    if costs[rival, node] < costs[link.parent, node]:
+        return "A closer fit alone, but not with the rest of the forest"
+    if rival in ancestors(forest, node):
+        return "An earlier ancestor; the parent lies in between"
+    return "It explains these pixels less well than the parent"
+
+
+def _compare(node: int) -> Text:
+    return Text("Compare", link=("compare", node))

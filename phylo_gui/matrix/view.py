@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from phylo_core import Analysis
 from phylo_gui.links import chance, number, short_name
 from phylo_gui.matrix.heat import Heat
 from phylo_gui.session import Session
-from phylo_gui.widgets import column, label
+from phylo_gui.widgets import column, paragraph
 
 if TYPE_CHECKING:
     from phylo_gui.matrix.plot import Plot
 
-KEY = "A dot is a chosen edge and a square a tree. Hatched pairs were ruled out, not measured."
+KEY = "Click a pair to compare it. Dots are edges, squares trees, and hatched pairs ruled out."
 
 
 class MatrixView(QWidget):
@@ -24,8 +24,7 @@ class MatrixView(QWidget):
         super().__init__()
         self.session = session
         self.plot: Plot | None = None
-        self.readout = label(KEY, "muted", size=12)
-        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.readout = paragraph(KEY, "muted", size=12)
         self._layout = column()
         self.setLayout(self._layout)
         self._runner = session.new_runner()
@@ -79,6 +78,8 @@ class MatrixView(QWidget):
 
     def _select(self, pair: tuple[int, int] | None) -> None:
         self.session.select(pair[1] if pair else None)
+        if pair and pair[0] != pair[1]:
+            self.session.compare(pair)
 
     def _read_out(self, pair: tuple[int, int] | None) -> None:
         analysis = self.session.analysis

@@ -10,19 +10,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 from PySide6.QtCore import QSettings
 
 from gui.user import User
 from phylo_core import Settings, analyze
+from phylo_core.compare.donors import Donor
 from phylo_core.forests.fusion import Reconstruction
 from phylo_core.table import Table
 from phylo_gui import theme
 from phylo_gui.window import Window
 from phylo_gui.workers import PoolExecutor
 from phylo_resources import PHOTOS
+from planted import photo
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+PLANTED = ("cat.jpg", "early.jpg", "rocket.png")
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +34,12 @@ def styled(qapp):
 
 
 @pytest.fixture
-def window(styled, qtbot, tmp_path, monkeypatch):
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def window(styled, qtbot, tmp_path, home, monkeypatch):
     executors, create = [], PoolExecutor.__init__
 
     def record(executor, threads):
@@ -40,14 +48,14 @@ def window(styled, qtbot, tmp_path, monkeypatch):
 
     monkeypatch.setattr(PoolExecutor, "__init__", record)
     before = python_threads()
-    window = Window(QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat))
+    window = Window(QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat), home)
     window.session.configure(Settings(method="paper"))
     window.showNormal()
     window.resize(1366, 768)
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     yield window
-    window.close()
+    window.hide()
     window.session.close()
     assert not any(executor.pool.activeThreadCount() for executor in executors)
     assert python_threads() <= before
@@ -110,6 +118,40 @@ def disputed(photos):
     )
 
 
+@pytest.fixture(scope="session")
+def related(tmp_path_factory):
+    """Real overlapping crops, mirror, plain image and forged date; a planted paste and scene."""
+    folder = tmp_path_factory.mktemp("related")
+    astronaut, rocket = photo("astronaut", 400), photo("rocket")
+    astronaut.crop((0, 0, 270, 310)).save(folder / "left.jpg", quality=88)
+    astronaut.crop((120, 50, 400, 400)).save(folder / "right.jpg", quality=88)
+    rocket.save(folder / "rocket.png")
+    ImageOps.mirror(rocket).save(folder / "mirror.png")
+    Image.new("RGB", (120, 80), "#ccd").save(folder / "flat.png")
+    photo("cat").save(folder / "cat.jpg", quality=92)
+    exif = Image.Exif()
+    exif[ExifTags.Base.DateTime], exif[ExifTags.Base.Make] = "2020:05:01 10:00:00", "<b>Acme"
+    photo("coffee").save(folder / "coffee.jpg", quality=92, exif=exif)
+    exif[ExifTags.Base.DateTime] = "2011:01:01 10:00:00"
+    with Image.open(folder / "coffee.jpg") as coffee:
+        ImageOps.scale(coffee, 0.7).save(folder / "early.jpg", quality=70, exif=exif)
+    analysis = analyze(folder)
+    cat, early, rocket = map([i.name for i in analysis.images].index, PLANTED)
+    scenes = [*analysis.comparison.scenes, [cat, rocket]]
+    frames = {cat: np.eye(3), rocket: np.eye(3)} | analysis.comparison.frames
+    return replace(
+        analysis,
+        donors=[Donor(cat, early, (40, 40, 120, 120), (20, 20, 90, 90))],
+        comparison=replace(analysis.comparison, scenes=scenes, frames=frames),
+    )
+
+
+@pytest.fixture
+def evidence(photos, tmp_path):
+    """A copy of the photos that a test may move or change."""
+    return shutil.copytree(photos, tmp_path / "evidence")
+
+
 @pytest.fixture
 def held(monkeypatch):
     """Holds an analysis once its files are read, until it is cancelled or this event is set."""
@@ -123,5 +165,5 @@ def held(monkeypatch):
 
         return analyze(paths, settings, replace(work, progress=report))
 
-    monkeypatch.setattr("phylo_gui.session.analyze", slow)
+    monkeypatch.setattr("phylo_core.case.case.analyze", slow)
     return release

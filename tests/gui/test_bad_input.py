@@ -22,7 +22,7 @@ def test_an_empty_folder(user, window, tmp_path):
     (tmp_path / "nothing").mkdir()
     user.analyse(tmp_path / "nothing")
     assert window.notice.title.text() == "No files were found"
-    assert not window.commands.pdf.isEnabled()
+    assert not window.commands.report.isEnabled()
 
 
 def test_only_unreadable_files(user, window, photos):
@@ -30,7 +30,7 @@ def test_only_unreadable_files(user, window, photos):
     skipped = window.browser.skipped
     assert window.notice.title.text() == "No image could be read"
     assert skipped.isVisible() and user.listed(skipped) == ["empty.jpg"]
-    assert skipped.content.rows[0].detail == "The file is empty"
+    assert skipped.content.rows[0].lines == ("The file is empty",)
 
 
 @pytest.mark.parametrize("files", [["cat.jpg"], ["cat.jpg", "half.jpg"], ["cat.jpg", "coffee.jpg"]])
@@ -50,10 +50,11 @@ def test_one_or_two_images_show_in_every_view(user, window, photos, files):
 def test_names_stay_plain_text(user, window, photos, tmp_path, name):
     user.analyse(shutil.copy(photos / "cat.jpg", tmp_path / name))
     user.click_image(name)
-    assert name in user.inspector and name in user.listed()
+    user.press("File")
+    assert name in window.inspector.file.toPlainText() and name in user.listed()
     tip = window.browser.images.model().index(1).data(Qt.ItemDataRole.ToolTipRole)
     assert name in QTextDocumentFragment.fromHtml(tip).toPlainText()
-    labels = [label for label in window.findChildren(QLabel) if label.text()]
+    labels = [label for label in window.findChildren(QLabel) if label.text() and not label.buddy()]
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
 
 
@@ -73,6 +74,6 @@ def test_an_undecodable_name_is_escaped(user, photos, tmp_path):
 
 
 def test_an_unexpected_error_becomes_a_message(user, window, photos, monkeypatch):
-    monkeypatch.setattr("phylo_gui.session.analyze", lambda *_: 1 / 0)
+    monkeypatch.setattr("phylo_core.case.case.analyze", lambda *_: 1 / 0)
     user.analyse(photos)
     assert "ZeroDivisionError" in window.notice.words.text()

@@ -23,10 +23,13 @@ def test_drop_switch_inspect_and_export(user, window, photos, tmp_path):
     user.click_image("half.jpg")
     digest = hashlib.sha256((photos / "half.jpg").read_bytes()).hexdigest()
     assert [picture.name for picture in window.inspector.pair.pictures] == ["cat.jpg", "half.jpg"]
-    for words in ("Scaled to 50%", "JPEG 95 → 85", "220 × 146 px", digest):
+    for words in ("Scaled to 50%", "JPEG 95 → 85"):
         assert words in user.inspector
+    user.press("File")
+    for words in ("220 × 146 px", digest):
+        assert words in window.inspector.file.toPlainText()
 
-    user.export("Export PDF", tmp_path / "report")
+    user.export(tmp_path / "report")
     text = "".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
     for words in ("half.jpg", "Scaled to 50%", digest, "The file is empty"):
         assert "".join(words.split()) in "".join(text.split())
@@ -34,9 +37,9 @@ def test_drop_switch_inspect_and_export(user, window, photos, tmp_path):
 
 
 def test_open_from_the_toolbar_and_export_json(user, photos, tmp_path):
-    user.choose_file("Open folder", photos)
+    user.choose_file("Add folder", photos)
     user.wait()
-    user.export("Export JSON", tmp_path / "result.json")
+    user.export(tmp_path / "result.json", "json")
     result = json.loads((tmp_path / "result.json").read_text())
     assert result["forests"]["fusion"]["half.jpg"] == "cat.jpg"
 
@@ -44,7 +47,7 @@ def test_open_from_the_toolbar_and_export_json(user, photos, tmp_path):
 def test_a_file_changed_since_the_analysis_stops_the_report(user, photos, tmp_path):
     user.analyse(shutil.copy(photos / "cat.jpg", tmp_path))
     shutil.copy(photos / "half.jpg", tmp_path / "cat.jpg")
-    user.export("Export PDF", tmp_path / "report.pdf")
+    user.export(tmp_path / "report.pdf")
     assert "cat.jpg has changed" in user.dialog(QMessageBox).text()
     assert not (tmp_path / "report.pdf").exists()
 
@@ -54,14 +57,15 @@ def test_files_and_progress_show_while_the_analysis_runs(user, window, photos, h
     user.wait_for(lambda: window.notice.meter.stage.text() == "Reading files: 6 of 6")
     assert "cat.jpg" in user.listed()
     assert sum(isinstance(row.file, Picture) for row in window.browser.images.content.rows) == 5
-    assert not window.commands.pdf.isEnabled()
+    assert not window.commands.report.isEnabled()
 
 
 def test_later_drops_add_to_the_set_until_it_is_emptied(user, window, photos):
     user.drop(photos / "cat.jpg")
     user.analyse(photos / "half.jpg", photos / "cat.jpg")
     assert window.tally.text().startswith("2 files found: 2 analysed")
-    user.press("Start afresh")
+    user.menu("New case")
+    user.press("Discard")
     assert window.welcome.isVisible() and not window.browser.isVisible()
     user.analyse(photos / "crop.jpg")
     assert window.tally.text().startswith("1 file found")
@@ -71,13 +75,13 @@ def test_a_drop_is_never_taken_as_a_move(user, photos):
     assert user.drop(photos / "cat.jpg").dropAction() == Qt.DropAction.CopyAction
 
 
-def test_cancel_and_analyse_again(user, window, photos, held):
+def test_cancel_and_resume(user, window, photos, held):
     user.drop(photos)
     user.wait_for(lambda: user.session.files)
     user.click(window.notice.meter.cancel)
-    assert window.notice.title.text() == "The analysis was cancelled"
+    assert window.notice.title.text() == "The analysis was stopped"
     held.set()
-    user.click(window.notice.again)
+    user.press("Resume")
     user.wait()
     assert window.results.isVisible()
 
@@ -86,14 +90,12 @@ def test_closing_during_a_run_stops_it(user, window, photos, held):
     user.drop(photos)
     user.wait_for(lambda: window.notice.meter.bar.value())
     window.close()
-    assert user.session.phase is Phase.CANCELLED
+    user.press("Discard")
+    assert user.session.phase is Phase.EMPTY and not window.isVisible()
 
 
-def test_the_sample_gives_way_to_a_drop_and_leaves_nothing(user, window, photos, held):
+def test_the_sample_gives_way_to_a_drop(user, window, photos, held):
     user.click(window.welcome.sample)
     user.wait_for(lambda: "astronaut.jpg" in user.listed())
-    (folder,) = user.session.paths
     user.drop(photos / "cat.jpg")
     user.wait_for(lambda: user.listed() == ["cat.jpg"])
-    user.session.close()
-    assert not folder.exists()

@@ -14,8 +14,9 @@ def dialog(user):
     return user.dialog(SettingsDialog)
 
 
-def test_new_settings_start_a_new_analysis(user, photos):
+def test_forest_settings_keep_the_result_on_show(user, photos):
     user.analyse(photos)
+    user.click_image("half.jpg")
     user.press("Settings")
     dialog = user.dialog(SettingsDialog)
     dialog.gamma.setValue(1.5)
@@ -29,6 +30,17 @@ def test_new_settings_start_a_new_analysis(user, photos):
         method="paper", gamma=1.5, noise=0.02, rounds=7, trees=4, fused=("aob", "eaob")
     )
     assert set(user.session.analysis.forests["fusion"]) == {ROOT}
+    assert user.selected == "half.jpg"
+    assert user.session.docket.case.settings == user.session.analysis.settings
+
+
+def test_another_method_analyses_again(user, photos):
+    user.analyse(photos)
+    user.press("Settings")
+    user.press("Restore defaults")
+    user.press("OK")
+    user.wait()
+    assert user.session.analysis.probabilities is not None
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -5,11 +5,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QDialog
 
+from gui.user import shows
 from phylo_gui import theme
-from phylo_gui.inspector.pair import ADDED
+from phylo_gui.outlines import Mark
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +36,10 @@ def test_every_view_shares_the_selection(user, window):
         plot.widget.viewport(), plot.cell(user.node("cat.jpg"), user.node("crop.jpg")).toPoint()
     )
     assert browser.currentIndex().data() == window.inspector.pair.pictures[1].name == "crop.jpg"
+    assert [choice.currentText() for choice in window.results.view.choices] == [
+        "cat.jpg",
+        "crop.jpg",
+    ]
 
 
 def test_the_matrix_is_ordered_by_tree_and_leaves_ruled_out_pairs_blank(user, window):
@@ -76,11 +81,33 @@ def test_disputes_are_stepped_through_and_explained(user):
 def test_confidence_runners_up_and_added_regions(user, window):
     user.click_image("crop.jpg")
     assert user.canvas().scene.links[user.node("crop.jpg")].weak
-    for words in ("Weak support", "61% that this is the parent", "Runner-up parents\n37%\ncat.jpg"):
+    for words in (
+        "Weak support",
+        "61% that this is the parent",
+        "Runner-up parents\ncat.jpg  37%\nAn earlier ancestor; the parent lies in between",
+    ):
         assert words in user.inspector
-    picture = window.inspector.pair.grab().toImage()
-    pixels = np.frombuffer(picture.constBits(), np.uint8).reshape(-1, 4)[:, 2::-1].astype(int)
-    assert (np.abs(pixels - QColor(ADDED).getRgb()[:3]).max(axis=1) < 30).sum() > 50
+    assert shows(window.inspector.pair, Mark.ADDED) and shows(user.canvas(), Mark.ADDED)
+
+
+def test_the_path_from_the_root_leads_to_each_ancestor(user):
+    user.click_image("crop.jpg")
+    path = user.inspector.partition("Path from the root")[2]
+    assert path.index("cat.jpg") < path.index("half.jpg") < path.index("This image")
+    user.follow("half.jpg")
+    assert user.selected == "half.jpg"
+
+
+def test_a_right_click_selects_and_offers_what_can_be_done(user):
+    place = user.canvas().card(user.node("cat.jpg")).center().toPoint()
+    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
+    QApplication.sendEvent(user.canvas(), click)
+    menu = QApplication.activePopupWidget()
+    offered = [
+        action.iconText() for action in menu.actions() if action.text() and action.isEnabled()
+    ]
+    menu.close()
+    assert offered == ["Compare", "Find copies", "Pin as a root", "Exclude this image"]
 
 
 def test_identical_copies_share_a_node(user):

@@ -1,0 +1,1 @@
+"""The case around a result: saving, decisions, verifying, the log and the report."""

@@ -1,0 +1,1 @@
+"""Any two images, aligned and down to their pixels."""

@@ -1,0 +1,139 @@
+"""A session's case, and the jobs on it. All of this runs on workers."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Lock
+
+from phylo_core import (
+    CancelledError,
+    Case,
+    Details,
+    Note,
+    PhyloError,
+    Progress,
+    Settings,
+    Verification,
+    Work,
+)
+from phylo_core.case.review import review
+from phylo_core.pipeline import conclude
+from phylo_core.report import sentences
+from phylo_core.work import Stage
+from phylo_gui.outlook import Outlook
+from phylo_gui.workers import Finding, explain
+
+SAVING = Stage("Saving to the case")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A case as a job left it, so that the window never has to ask the disk.
+
+    Attributes:
+        path: None while the work is unsaved.
+        outlook: That of the last finished run.
+        missing: How many of that run's files are not where they were.
+        problem: Why the run that was asked for failed.
+    """
+
+    path: Path | None = None
+    sources: list[Path] = field(default_factory=list)
+    settings: Settings = field(default_factory=Settings)
+    unfinished: bool = False
+    details: Details = field(default_factory=Details)
+    notes: dict[str, Note] = field(default_factory=dict)
+    outlook: Outlook | None = None
+    missing: int = 0
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Preview(Finding):
+    outlook: Outlook
+
+
+class Docket:
+    """Without a `path`, a scratch case is made in the folder `unsaved` when one is first needed."""
+
+    def __init__(self, unsaved: Path, path: Path | None = None) -> None:
+        self._unsaved, self._path, self._lock = unsaved, path, Lock()
+        self._case: Case | None = None
+        self._outlook: Outlook | None = None
+
+    @property
+    def case(self) -> Case:
+        with self._lock:
+            if not self._case:
+                self._case = (
+                    Case(self._path, scratch=self._path.parent == self._unsaved)
+                    if self._path
+                    else Case.new_scratch(self._unsaved)
+                )
+            return self._case
+
+    def snapshot(self, _work: Work | None = None) -> Snapshot:
+        case = self.case
+        if (result := case.result) and not (self._outlook and self._outlook.analysis is result):
+            self._outlook = Outlook(result, self._outlook)
+        return Snapshot(
+            None if case.scratch else case.path,
+            case.sources,
+            case.settings,
+            case.unfinished,
+            case.details,
+            case.notes,
+            self._outlook,
+            sum(not file.path.exists() for file in result.files) if result else 0,
+        )
+
+    def run(self, paths: Sequence[Path], settings: Settings, work: Work) -> Snapshot:
+        case = self.case
+        known = set(case.sources)
+        try:
+            case.run([path for path in paths if path not in known], settings, work)
+        except CancelledError:
+            raise
+        except PhyloError as error:
+            return replace(self.snapshot(), problem=explain(error))
+        return self.snapshot()
+
+    def resolve(self, settings: Settings, work: Work) -> Snapshot:
+        """New forests from the same costs are sent ahead, since a case keeps only whole runs."""
+        if result := self.case.result:
+            machine = conclude(replace(result.machine, settings=settings), work)
+            outlook = Outlook(review(machine, result.overrides, work), self._outlook)
+            work.progress(Progress(SAVING, 0, 1, Preview(outlook)))
+        self.case.run((), settings, work)
+        return self.snapshot()
+
+    def override(
+        self, kind: str, node: int, parent: int | None, reason: str, work: Work
+    ) -> Snapshot:
+        self.case.override(kind, node, parent, reason=reason, work=work)
+        return self.snapshot()
+
+    def undo(self, number: int | None, work: Work) -> Snapshot:
+        self.case.undo(number, work)
+        return self.snapshot()
+
+    def relocate(self, folders: Sequence[Path], work: Work) -> Snapshot:
+        if not self.case.relocate(folders, work):
+            raise PhyloError("No file there has the SHA-256 of one that is missing")
+        return self.snapshot()
+
+    def verify(self, work: Work, *, recompute: bool) -> Verification:
+        found = self.case.verify(work, recompute=recompute)
+        with suppress(PhyloError):  # a read-only case can be verified too
+            self.case.record("Verified", " ".join(sentences.verification(found)))
+        return found
+
+    def save_as(self, path: Path, _work: Work) -> Path:
+        self.case.save_as(path)
+        return path
+
+    def close(self, *, keep: bool) -> None:
+        """Unsaved work that is kept is offered back the next time."""
+        if self._case:
+            self._case.close() if keep else self._case.discard()
