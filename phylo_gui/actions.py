@@ -14,7 +14,7 @@ WORKSPACES = {
 }
 VIEWS = {
     "Forest": "One algorithm's trees",
-    "Side by side": "Every algorithm's trees at once",
+    "All forests": "Every algorithm's trees, side by side",
     "Matrix": "The cost of every possible parent and child",
     "Compare": "Any two images, aligned and down to their pixels",
 }
@@ -140,10 +140,8 @@ class Actions:
     def _make_for_search(self) -> None:
         make = self._make
         self.find_copies = make("&Find copies", "Ctrl+Shift+F", "Search the library for this image")
-        self.ask_files = make("Search for &pictures…", tip="Choose what to find", icon="search")
-        self.ask_folder = make(
-            "Search for a &folder…", "", "Each picture in it is a query", "folder"
-        )
+        self.ask_files = make("Search by &picture…", tip="Choose what to find", icon="search")
+        self.ask_folder = make("Search by &folder…", "", "Each picture in it is a query", "folder")
         self.paste = make("Pas&te a picture", "Ctrl+V", "Search for what was copied", "paste")
         self.send = make("&Send to forest", tip="Add this query and its copies to the case")
         self.send_all = make(

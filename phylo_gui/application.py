@@ -1,5 +1,6 @@
 """The Qt application: its start, its last line of defence against errors, and its end."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,10 +16,11 @@ from phylo_gui.system import unreachable_display
 from phylo_gui.window import Window
 from phylo_gui.workers import explain
 
+SWITCH_SECONDS = 0.0005
+
 
 def show_window(paths: Sequence[Path], *, sample: bool) -> int:
-    application = _start()
-    theme.install(application)
+    prepare(application := _start())
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = Window(QSettings(), Path(home))
     sys.excepthook = lambda _kind, error, _trace: window.warn("That did not work", explain(error))
@@ -38,6 +40,13 @@ def show_window(paths: Sequence[Path], *, sample: bool) -> int:
         return application.exec()
     finally:
         window.session.close()
+
+
+def prepare(application: QApplication) -> None:
+    theme.install(application)
+    # Each call between Qt and Python may have to wait this long for a busy worker's lock.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # or each full collection would stop the window to walk all that was imported
 
 
 def _start() -> QApplication:

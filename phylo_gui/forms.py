@@ -1,5 +1,6 @@
 """Text fields, and a dialog's buttons."""
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit
 
 Button = QDialogButtonBox.StandardButton
@@ -21,6 +22,8 @@ def lines(text: str = "", hint: str = "") -> QPlainTextEdit:
 def buttons(dialog: QDialog, accept: str = "") -> QDialogButtonBox:
     """Cancel and a named button that accepts, or else Close alone."""
     box = QDialogButtonBox(Button.Cancel | Button.Ok if accept else Button.Close)
+    for each in box.buttons():
+        each.setIcon(QIcon())
     if accept:
         box.button(Button.Ok).setText(accept)
     box.accepted.connect(dialog.accept)

@@ -56,7 +56,9 @@ def _toolbar(
     bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     bar.toggleViewAction().setVisible(False)
     gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    bar.addWidget(segments(do.workspaces))
+    bar.addWidget(switch := segments(do.workspaces))
+    for segment in switch.findChildren(QWidget):
+        segment.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # as the bar's own buttons
     bar.addSeparator()
     bar.addActions(left)
     bar.addWidget(gap)

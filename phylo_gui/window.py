@@ -124,7 +124,8 @@ class Window(QMainWindow):
         bar.addPermanentWidget(self.tally, 1)
         for part in (self.news, self._amending, self.exporter):
             bar.addPermanentWidget(part)
-        self.news.setMinimumWidth(1)
+        for words in (self.tally, self.news):
+            words.setMinimumWidth(1)
         self.exporter.hide()
 
     def _connect(self) -> None:
@@ -158,6 +159,7 @@ class Window(QMainWindow):
             lambda: self.news.setText("Saved. The case now saves itself")
         )
         self.exporter.announced.connect(self.news.setText)
+        search.library_changed.connect(self._count)
         search.failed.connect(self.warn)
         search.sent.connect(self._receive)
         search.library_changed.connect(lambda: self._memory.keep("library", str(search.library)))
@@ -181,12 +183,11 @@ class Window(QMainWindow):
         self._middle.setCurrentWidget(
             self.results if drawn else self.welcome if empty else self.notice
         )
-        found = f"{counted(len(session.files), 'file')} found" if session.files else ""
-        self.tally.setText(tally(analysis) if analysis else found)
+        self._count()
         self.news.clear()
         self._name()
         self._refresh_commands()
-        if session.selected is None and self.results.isVisible():
+        if self.results.isVisible() and not self.inspector.notes.isVisible():
             self.results.focus_canvas()
 
     def _refresh_commands(self) -> None:
@@ -194,6 +195,15 @@ class Window(QMainWindow):
         self._amending.setVisible(
             self.session.analyser.busy and self.session.phase is not Phase.WORKING
         )
+
+    def _count(self) -> None:
+        files, analysis = self.session.files, self.session.analysis
+        if self._workspaces.currentIndex() == SEARCHING:
+            self.tally.setText(f"Library: {printable(str(self.search.library))}")
+        elif analysis:
+            self.tally.setText(tally(analysis))
+        else:
+            self.tally.setText(f"{counted(len(files), 'file')} found" if files else "")
 
     def _name(self) -> None:
         self.setWindowTitle(_title(self.session))
@@ -207,6 +217,8 @@ class Window(QMainWindow):
         self._workspaces.setCurrentIndex(chosen := self.commands.workspaces.checkedAction().data())
         for workspace, toolbar in enumerate(self._toolbars):
             toolbar.setVisible(workspace == chosen)
+        self._count()
+        self.finder.hits.setFocus() if chosen == SEARCHING else self.results.focus_canvas()
 
     def _paste(self) -> None:
         if self.finder.take(QApplication.clipboard().mimeData()):

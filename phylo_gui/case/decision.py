@@ -12,6 +12,7 @@ QUESTIONS = {
     "root": ("Pin as root", "Give {image} no parent in this set."),
     "exclude": ("Exclude", "Leave {image} out of every tree. It stays listed in the case."),
 }
+WIDTH = 480
 CONSEQUENCE = (
     "The forest is built again around your decision. The log and the report mark it as yours, "
     "Phylo's own answer stays visible, and you can undo it."
@@ -36,7 +37,7 @@ class DecisionDialog(QDialog):
             self.buttons,
         )
         self.setLayout(column(*parts, margins=(20, 18), spacing=8))
-        self.setFixedWidth(480)
+        self.setFixedSize(WIDTH, self.heightForWidth(WIDTH))
         self.reason.textChanged.connect(self._validate)
         self._validate()
 

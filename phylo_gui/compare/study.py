@@ -89,7 +89,11 @@ def _relation(
     if affine is None and (reverse := analysis.comparison.map(*pair[::-1])) is not None:
         affine = np.linalg.inv(reverse)
     if affine is not None:
-        boxes += [(s, QRectF(0, 0, *analysis.images[pair[s]].size), Mark.KEPT) for s in (0, 1)]
+        frames = [QRectF(0, 0, *analysis.images[node].size) for node in pair]
+        for side, onto in enumerate((affine, np.linalg.inv(affine))):
+            covered = to_transform(onto).mapRect(frames[side]).adjusted(-1, -1, 1, 1)
+            if not covered.contains(frames[1 - side]):
+                boxes.append((side, frames[side], Mark.KEPT))
     for side, edge in ((1, pair), (0, (pair[1], pair[0]))):
         if changes := analysis.changes.get(edge):
             boxes += [(side, QRectF(*region), Mark.ADDED) for region in changes.regions]

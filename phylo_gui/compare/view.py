@@ -49,7 +49,7 @@ class CompareView(QWidget):
         self.modes.actions()[0].setChecked(True)
         self.swap = tool_button(QAction(theme.icon("swap"), "Swap A and B", self))
         self.outlines = check_box("Outlines", True)
-        self.outlines.setToolTip("Dashes are the images' edges; yellow is added or altered")
+        self.outlines.setToolTip("Dashes show a crop; yellow is added or altered")
         self.gain = QSlider(Qt.Orientation.Horizontal)
         self.actual = button("", "small", "Click to see A's pixels at 100%")
         self._gain_label = label("", "muted", size=12)

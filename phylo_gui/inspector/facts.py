@@ -98,9 +98,12 @@ def _support(outlook: Outlook, link: Link) -> Section:
 def _path(outlook: Outlook, algorithm: str, link: Link) -> Section:
     above = ancestors(outlook.analysis.forests[algorithm], link.node)
     steps = [outlook.links[algorithm][node] for node in reversed([link.node, *above])]
-    lines = [(Text(step.label, "muted"), name_of(outlook, step.node)) for step in steps[:-1]]
-    own = Text(link.label, "muted"), Text("This image")
-    return Section("Path from the root", [*lines, own] if lines else [])
+    shown = [*(name_of(outlook, step.node) for step in steps[:-1]), Text("This image")]
+    lines = [
+        [Text(f"{place}.  ", "muted"), name, Text(f"  {step.label}", "muted")]
+        for place, (step, name) in enumerate(zip(steps, shown, strict=True), 1)
+    ]
+    return Section("Path from the root", lines if above else [])
 
 
 def _runners_up(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Line]:
@@ -110,11 +113,11 @@ def _runners_up(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Line]:
     others.sort(key=lambda parent: (-odds[parent, node] if odds else 0, costs[parent]))
     for parent in others[:RUNNERS_UP]:
         score = chance(odds[parent, node]) if odds else f"Cost {number(costs[parent])}"
-        yield [name_of(outlook, parent), Text(f"  {score}", "muted")]
-        ways = [DOT, _compare(parent)]
+        yield [name_of(outlook, parent), Text(f"  {score}")]
+        ways = [_compare(parent)]
         if not link.decided and parent not in analysis.excluded:
             ways += [DOT, Text("Make\xa0parent", link=("adopt", parent))]
-        yield [Text(_why_it_lost(outlook, algorithm, link, parent), "muted"), *ways]
+        yield [Text(f"{_why_it_lost(outlook, algorithm, link, parent)}.\n", "muted"), *ways]
 
 
 def _why_it_lost(outlook: Outlook, algorithm: str, link: Link, rival: int) -> str:

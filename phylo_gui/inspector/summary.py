@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from phylo_core import ROOT
 from phylo_core.report.text import counted
 from phylo_core.settings import ALGORITHMS, METHODS
-from phylo_gui.inspector.facts import DOT, decision
+from phylo_gui.inspector.facts import decision
 from phylo_gui.outlook import Outlook
 from phylo_gui.page import Line, Section, Text, fact
 
@@ -43,7 +43,7 @@ def overview(outlook: Outlook, algorithm: str) -> Iterator[Section]:
     found: dict[str, list[Line]] = {}
     for title, nodes, words in outlook.relations:
         show = Text("Show", link=("select", nodes[0]))
-        found.setdefault(title, []).append([Text(words), DOT, show])
+        found.setdefault(title, []).append([Text(f"{words} "), show])
     for title, lines in found.items():
         more = [Text(f"And {len(lines) - LISTED:,} more.", "muted")] * (len(lines) > LISTED)
         yield Section(title, [*lines[:LISTED], *more])

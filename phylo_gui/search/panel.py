@@ -128,7 +128,7 @@ class SearchPanel(QSplitter):
         self.title.setText(title)
         self.words.setText(words)
         idle = not search.seeker.busy and not search.reader.busy
-        self._first.setVisible(not search.folders)
+        self._first.setVisible(not search.folders and not search.indexer.busy)
         self._ways.setVisible(bool(search.folders) and idle)
         self.resume.setVisible(bool(search.folders and idle and current and not current.answer))
         self._working.setVisible(search.seeker.busy)

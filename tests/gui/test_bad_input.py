@@ -37,7 +37,7 @@ def test_only_unreadable_files(user, window, photos):
 def test_one_or_two_images_show_in_every_view(user, window, photos, files):
     user.analyse(*(photos / name for name in files))
     assert ("It takes two" in user.inspector) == (len(files) == 1)
-    for view in ("Forest", "Side by side"):
+    for view in ("Forest", "All forests"):
         user.press(view)
         user.click_image(files[-1])
         assert user.selected == files[-1]

@@ -28,10 +28,9 @@ def folders(tmp_path_factory):
         ImageOps.scale(master, 0.5).save(web / "small.jpg", quality=80)
         master.crop((30, 0, 450, 400)).save(web / "crop.jpg", quality=75)
         ImageOps.mirror(master).convert("L").save(web / "grey.jpg", quality=70)
-        down, across = np.mgrid[:480, :480]
-        parallax = (across + 5 * np.sin(down / 45) + 3 * np.cos(across / 60)).clip(0, 479)
-        shot = np.asarray(master)[down, parallax.round().astype(int)]
-        Image.fromarray(shot).save(web / "another shot.jpg", quality=90)
+        down, across = np.mgrid[:480, :480] / 45
+        relit = np.asarray(master) * (0.75 + 0.25 * np.sin(down) * np.cos(across))[..., None]
+        Image.fromarray(relit.astype(np.uint8)[:, 150:]).save(web / "another shot.jpg", quality=90)
     with Image.open(works / "cat.jpg") as cat:
         cat.crop((0, 0, 250, 319)).save(web / "cat left.jpg", quality=85)
     photo("coffee", 480).save(web / "coffee.jpg")

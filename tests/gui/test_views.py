@@ -118,7 +118,7 @@ def test_identical_copies_share_a_node(user):
 
 
 def test_side_by_side_canvases_move_together(user, window, disputed):
-    user.press("Side by side")
+    user.press("All forests")
     canvases = window.results.view.canvases
     assert list(canvases) == list(disputed.forests)
     for canvas in canvases.values():
