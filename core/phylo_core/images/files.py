@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,11 +26,12 @@ class Skipped(File):
     reason: str
 
 
-def find_files(paths: Paths) -> list[File]:
+def find_files(paths: Paths, check: Callable[[], None] = lambda: None) -> list[File]:
     """Every file at or under the paths, by name.
 
     A path that cannot be listed or does not exist is returned too, so that reading it gives the
-    reason. If none exists there is nothing to report on, and `PhyloError` is raised.
+    reason. If none exists there is nothing to report on, and `PhyloError` is raised. `check` is
+    called at every entry, and stops the search by raising.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     # Unlike `resolve`, this keeps a link's own name.
@@ -44,25 +45,34 @@ def find_files(paths: Paths) -> list[File]:
     base = os.path.commonpath(folders) if on_one_drive else None
     files = (
         File(path, (path.relative_to(base) if base and str(path) != base else path).as_posix())
-        for path in _walk(given)
+        for path in _walk(given, check)
     )
     return sorted(files, key=lambda file: file.name)
 
 
-def _walk(given: list[Path]) -> Iterable[Path]:
+def _walk(given: list[Path], check: Callable[[], None]) -> Iterable[Path]:
     seen, waiting, links = set(), sorted(given, reverse=True), list[Path]()
     while waiting or links:
+        check()
         # Links come last, so that a file that is also reached directly keeps its own name.
         path = (waiting or links).pop()
         if (real := os.path.realpath(path)) in seen:
             continue
         seen.add(real)
         try:
-            with os.scandir(path) as entries:
-                for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
-                    (links if entry.is_symlink() else waiting).append(Path(entry))
+            for entry in _entries(path, check):
+                (links if entry.is_symlink() else waiting).append(Path(entry))
         except OSError:
             yield path
+
+
+def _entries(folder: Path, check: Callable[[], None]) -> list[os.DirEntry[str]]:
+    found = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            check()
+            found.append(entry)
+    return sorted(found, key=lambda entry: entry.name, reverse=True)
 
 
 def printable(text: str) -> str:

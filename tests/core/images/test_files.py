@@ -1,6 +1,6 @@
 import pytest
 
-from phylo_core import PhyloError
+from phylo_core import CancelledError, PhyloError
 from phylo_core.images.files import find_files, printable
 
 
@@ -54,3 +54,16 @@ def test_an_ordinary_name_is_shown_as_it_is(name):
 
 def test_what_would_hide_or_reorder_a_name_is_shown_as_an_escape():
     assert printable("caf\udce9\n\x1b\u202egpj.exe") == r"caf\xe9\n\x1b\u202egpj.exe"
+
+
+def test_finding_files_can_be_stopped_within_one_folder(tmp_path):
+    for number in range(20):
+        (tmp_path / str(number)).touch()
+    calls = iter(range(5))
+
+    def check():
+        if next(calls, None) is None:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        find_files(tmp_path, check)

@@ -9,6 +9,7 @@ from PIL import ExifTags, Image
 from phylo_core import PhyloError
 from phylo_core.images.files import File
 from phylo_core.images.reader import read
+from phylo_core.images.resize import shrink
 from planted import photo
 
 PHOTO = photo("coffee", 100)
@@ -37,15 +38,6 @@ def turned(orientation, kind, **options):
 
 def error(pixels):
     return np.abs(pixels.astype(float) - np.asarray(PHOTO)).mean()
-
-
-@pytest.fixture
-def read_bytes(tmp_path):
-    def save_and_read(data):
-        (tmp_path / "image.jpg").write_bytes(data)
-        return read(File(tmp_path / "image.jpg", "image.jpg"))
-
-    return save_and_read
 
 
 @pytest.mark.parametrize(
@@ -79,6 +71,35 @@ def test_the_same_pixels_have_the_same_digest_in_any_file(read_bytes):
 def test_sixteen_bits_are_scaled_and_not_clipped(read_bytes):
     deep = Image.fromarray(np.array([[0, 257 * 100, 65535]], np.uint16))
     assert read_bytes(encoded(deep, "PNG"))[1][0, :, 0].tolist() == [0, 100, 255]
+
+
+def test_twelve_bits_stored_in_sixteen_are_not_black(read_bytes):
+    picture, pixels = read_bytes(encoded(Image.fromarray(np.uint16([[0, 819, 3276]])), "TIFF"))
+    assert pixels[0, :, 0].tolist() == [0, 51, 204]
+    assert picture.notes == ("Values from 0 to 4095 were scaled to 8 bits",)
+
+
+def test_floats_that_are_not_finite_leave_the_scale_alone(read_bytes):
+    deep = Image.fromarray(np.float32([[np.nan, np.inf, -np.inf, 0.2]]))
+    assert read_bytes(encoded(deep, "TIFF"))[1][0, :, 0].tolist() == [0, 255, 0, 51]
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "1", "CMYK"])
+def test_a_picture_converted_in_strips_has_the_same_pixels(read_bytes, mode):
+    image = PHOTO.convert(mode).resize((1500, 1000), Image.Resampling.NEAREST)
+    picture, pixels = read_bytes(encoded(image, "TIFF"))
+    assert np.array_equal(pixels, image.convert("RGB"))
+    assert picture.notes == ()
+
+
+def test_damaged_exif_does_not_cost_the_picture(read_bytes):
+    assert error(read_bytes(encoded(PHOTO, "PNG", exif=b"Exif\0\0rubbish!"))[1]) == 0
+
+
+def test_jpeg_xl_is_turned_by_its_own_header_and_not_again_by_exif(read_bytes):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    assert error(read_bytes(encoded(PHOTO, "JXL", exif=exif.tobytes(), lossless=True))[1]) == 0
 
 
 def test_transparency_is_flattened_on_white_with_a_note(read_bytes):
@@ -124,12 +145,19 @@ def test_replaying_a_jpeg_on_its_source_gives_its_very_pixels(read_bytes, data):
     ("data", "cause"),
     [
         (b"", "The file is empty"),
-        (b"<html>Not found</html>", "not an image"),
-        (encoded(PHOTO, "JPEG")[:1500], "damaged or cut off"),
-        (encoded(PHOTO, "PNG")[:1500], "damaged or cut off"),
-        (b"P6 90000 90000 255 ", "limit of 400 megapixels"),
+        (b"BMW service notes, January", "not an image"),
+        (encoded(PHOTO, "JPEG")[:630], "The JPEG image is damaged or cut off"),
+        (encoded(PHOTO, "WEBP")[:1000], "The WebP image is damaged or cut off"),
+        (b"\xef\xbb\xbf\n<!DOCTYPE HTML><svg></svg>", "an HTML page"),
+        (b'<?xml version="1.0"?>\n<svg xmlns="">', "an SVG drawing"),
+        (b"%PDF-1.7", "a PDF document"),
+        (encoded(PHOTO, "EPS"), "EPS drawing"),
+        (b"\0\0\0\x18ftypmp42", "a video"),
+        (b"\0\0\0\x18ftypcrx ", "RAW file"),
+        (encoded(PHOTO, "TIFF", tiffinfo={ExifTags.Base.DNGVersion: b"\1\4\0\0"}), "RAW file"),
+        (encoded(PHOTO, "TIFF", tiffinfo={254: 1, 271: "NIKON", 330: 8}), "RAW file"),
     ],
-    ids=["empty", "HTML", "half a JPEG", "half a PNG", "huge"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_skipped_with_the_cause(read_bytes, data, cause):
     assert cause in read_bytes(data).reason
@@ -164,7 +192,7 @@ def test_a_file_that_has_changed_or_gone_is_not_loaded_again(read_bytes):
 )
 def test_a_reduced_read_has_the_facts_and_the_look_of_a_full_one(tmp_path, data, side):
     (file := File(tmp_path / "image", "image")).path.write_bytes(data)
-    (full, _), (picture, pixels) = read(file), read(file, side)
+    (full, whole), (picture, pixels) = read(file), read(file, side)
     assert (picture.size, picture.sha256, picture.jpeg) == (full.size, full.sha256, full.jpeg)
-    assert pixels.shape == full.load(side).shape
-    assert np.abs(pixels.astype(float) - full.load(side)).mean() < 6
+    assert np.array_equal(pixels, full.load(side))
+    assert np.abs(pixels.astype(float) - shrink(whole, side)).mean() < 6
