@@ -26,7 +26,7 @@ class Disputes(QFrame):
         heading = row(self.title, STRETCH, self._position, *steps, margins=(12, 2), spacing=2)
         self.setLayout(column(heading, self.list))
         self._nodes: list[int] = []
-        self.list.currentRowChanged.connect(self._pick)
+        self.list.itemSelectionChanged.connect(self._pick)
         session.changed.connect(self._fill)
         session.selection_changed.connect(self._follow)
 
@@ -48,9 +48,10 @@ class Disputes(QFrame):
         )
         self._follow()
 
-    def _pick(self, position: int) -> None:
-        if 0 <= position < len(self._nodes):
-            self.session.select(self._nodes[position])
+    def _pick(self) -> None:
+        """Not the current row, which a list sets by itself when it gains the focus."""
+        for index in self.list.selectedIndexes() if self._nodes else ():
+            self.session.select(self._nodes[index.row()])
 
     def _follow(self) -> None:
         node = self.session.selected

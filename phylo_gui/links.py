@@ -8,6 +8,7 @@ from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
 from phylo_core.forests.trees import trees
 from phylo_core.images.files import File, printable
+from phylo_core.images.reader import Picture
 from phylo_core.report.pdf_facts import WEAK
 from phylo_core.report.text import percent
 
@@ -74,6 +75,10 @@ def names(analysis: Analysis) -> list[str]:
     return [
         printable(i.name) if uses[short_name(i)] > 1 else short_name(i) for i in analysis.images
     ]
+
+
+def shape(picture: Picture) -> str:
+    return "{} × {}, {}".format(*picture.size, picture.encoding)
 
 
 def short_name(file: File) -> str:

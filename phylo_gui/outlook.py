@@ -6,7 +6,7 @@ from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.arrays import Edge
 from phylo_core.report import sentences
 from phylo_gui.forest.plan import plan
-from phylo_gui.links import Link, disputes_by_tree, links, names
+from phylo_gui.links import Link, disputes_by_tree, links, names, shape
 from phylo_gui.outlines import Mark, Outline
 from phylo_gui.pixmaps import Specks
 
@@ -17,6 +17,7 @@ class Outlook:
     def __init__(self, analysis: Analysis, last: "Outlook | None" = None) -> None:
         self.analysis = analysis = Reviewed.of(analysis)
         self.names = names(analysis)
+        self.shapes = list(map(shape, analysis.images))
         self.links = {key: links(analysis, key) for key in analysis.forests}
         self.plans = {key: plan(analysis, key) for key in analysis.forests}
         self.disputes = disputes_by_tree(analysis)

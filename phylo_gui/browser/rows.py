@@ -7,7 +7,7 @@ from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
 from phylo_core.report import sentences
 from phylo_core.report.text import counted
-from phylo_gui.links import Link
+from phylo_gui.links import Link, shape
 from phylo_gui.listing import Entry, Row
 from phylo_gui.outlook import Outlook
 
@@ -23,8 +23,8 @@ def file_entry(file: File) -> Entry:
     match file:
         case Skipped():
             return Entry(file, ("Skipped",))
-        case Picture(size=(width, height)):
-            return Entry(file, (f"{width} × {height}, {file.encoding}",))
+        case Picture():
+            return Entry(file, (shape(file),))
     return Entry(file, ("Not read yet",))
 
 
@@ -74,6 +74,6 @@ def _entries(outlook: Outlook, link: Link) -> Iterator[Entry]:
     if node in outlook.misdated:
         yield Entry(picture, ("Date conflict",), node, "alarm")
     else:
-        yield Entry(picture, file_entry(picture).lines, node)
+        yield Entry(picture, (outlook.shapes[node],), node)
     for copy in outlook.analysis.copies[node]:
         yield Entry(copy, (f"Identical copy, {copy.encoding}",), node)

@@ -28,6 +28,10 @@ class Scene:
         self.outlook, self.analysis, self.algorithm = outlook, outlook.analysis, algorithm
         self.links = outlook.links[algorithm]
         self._blocks = [_Block(group) for group in outlook.plans[algorithm]]
+        sizes = [block.size for block in self._blocks]
+        least, most = max(w for w, _ in sizes), sum(w + TREE_GAP for w, _ in sizes)
+        widths = (least * (most / least) ** (i / WIDTHS_TRIED) for i in range(WIDTHS_TRIED + 1))
+        self._shelvings = [_shelve(sizes, width + 1) for width in widths]
         self._corners: list[Pair] = []
         self.cards: dict[int, QRectF] = {}
         self.ghosts: list[tuple[QRectF, list[int]]] = []
@@ -36,12 +40,9 @@ class Scene:
         self.bounds = QRectF()
 
     def arrange(self, view: QSizeF) -> None:
-        sizes, across, down = [block.size for block in self._blocks], view.width(), view.height()
-        least, most = max(w for w, _ in sizes), sum(w + TREE_GAP for w, _ in sizes)
-        widths = (least * (most / least) ** (i / WIDTHS_TRIED) for i in range(WIDTHS_TRIED + 1))
+        across, down = view.width(), view.height()
         corners, size = min(
-            (_shelve(sizes, width + 1) for width in widths),
-            key=lambda shelves: max(shelves[1][0] / across, shelves[1][1] / down),
+            self._shelvings, key=lambda each: max(each[1][0] / across, each[1][1] / down)
         )
         if corners != self._corners:
             self._corners, self.bounds = corners, QRectF(0, 0, *size)

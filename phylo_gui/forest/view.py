@@ -1,6 +1,6 @@
 """One forest, or every algorithm's side by side, with their cameras linked."""
 
-from PySide6.QtCore import QPoint, QPointF, Signal
+from PySide6.QtCore import QPoint, QPointF, QSize, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
@@ -106,7 +106,9 @@ class ForestView(QWidget):
         keys = list(outlook.links) if self._side_by_side else [self.session.algorithm]
         for position, key in enumerate(keys):
             canvas = self.canvases[key] = Canvas(self.session, Scene(outlook, key))
-            canvas.resize(self.size() / (2 if self._side_by_side else 1))
+            canvas.resize(
+                QSize(self.width() // 3, self.height() // 2) if self._side_by_side else self.size()
+            )
             canvas.pan_asked.connect(self.pan)
             canvas.zoom_asked.connect(self.zoom)
             canvas.menu_asked.connect(self.menu_asked)

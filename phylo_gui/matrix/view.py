@@ -1,5 +1,6 @@
 """The heat map's place in the window: it is built only while it can be seen."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,7 +59,7 @@ class MatrixView(QWidget):
             elif heat.algorithm == algorithm:
                 return
         if analysis and analysis.images and self.isVisible():
-            self._runner.start(lambda _: Heat.of(analysis, algorithm))
+            self._runner.start(lambda _: _prepare(analysis, algorithm))
 
     def _draw(self, heat: Heat) -> None:
         if not self.plot:
@@ -84,6 +85,11 @@ class MatrixView(QWidget):
     def _read_out(self, pair: tuple[int, int] | None) -> None:
         analysis = self.session.analysis
         self.readout.setText(_describe(analysis, *pair) if analysis and pair else KEY)
+
+
+def _prepare(analysis: Analysis, algorithm: str) -> Heat:
+    import_module("phylo_gui.matrix.plot")  # slow, and so better done on the worker
+    return Heat.of(analysis, algorithm)
 
 
 def _describe(analysis: Analysis, parent: int, child: int) -> str:
