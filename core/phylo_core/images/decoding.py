@@ -14,7 +14,7 @@ from phylo_core.images.flattening import flatten
 from phylo_core.images.formats import FORMATS, MAX_PIXELS, identify, open_image
 from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.profiles import Conversion, conversion
-from phylo_core.images.resize import fitted, shrink
+from phylo_core.images.resize import fitted, shrink, size_of
 from phylo_core.images.salvage import SALVAGED, salvage
 from phylo_core.images.turns import TURNS
 
@@ -54,7 +54,7 @@ def decode(data: bytes, side: int | None = None) -> Decoded:
     image = open_image(data)
     with PIXELS.claim(count):
         part, note = salvage(data, kind)
-        decoded = _finish(image, part, part.size)
+        decoded = _finish(image, part)
     return replace(decoded, notes=(note, *decoded.notes))
 
 
@@ -79,19 +79,21 @@ def _decode(image: ImageFile.ImageFile, side: int | None) -> Decoded:
         if drafted and image.size != whole:
             # libjpeg rounds a reduced frame up to whole pixels; the box is the picture's part.
             return _finish(image, image.resize(size, Image.Resampling.HAMMING, drafted[1]), whole)
-    image.load()
-    return _finish(image, image, image.size)
+    return _finish(image, image)
 
 
-def _finish(opened: ImageFile.ImageFile, loaded: Image.Image, size: Size) -> Decoded:
-    orientation, convert = _orientation(loaded), conversion(loaded)
+def _finish(opened: ImageFile.ImageFile, image: Image.Image, size: Size | None = None) -> Decoded:
+    """`image` is the file that was opened, a part of it, or a reduced copy of one of `size`."""
+    pixels, notes = flatten(image)
+    orientation, convert = _orientation(image), conversion(image)
     jpeg = Jpeg.of(opened, orientation) if isinstance(opened, JpegImageFile) else None
-    pixels, notes = flatten(loaded)
     notes = [*_frame_notes(opened), *notes]
-    loaded.close()  # before turning makes another copy
+    image.close()  # before turning makes another copy
     kind = FORMATS.get(opened.format or "", "JPEG")  # the JPEG reader calls some files MPO
     turn = TURNS[orientation]
-    return Decoded(kind, turn.size(size), jpeg, tuple(notes), turn(pixels), convert)
+    size, pixels = turn.size(size or size_of(pixels)), turn(pixels)
+    pixels.flags.writeable = False
+    return Decoded(kind, size, jpeg, tuple(notes), pixels, convert)
 
 
 def _orientation(image: Image.Image) -> int:

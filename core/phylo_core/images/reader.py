@@ -138,5 +138,6 @@ def _decode_or_explain(data: bytes, kind: str, side: int | None) -> Decoded:
     except UnidentifiedImageError:
         fault = "damaged or cut off, or of a kind that Phylo does not read"
     except Exception as error:  # decoders raise all kinds of errors on damaged files
-        fault = f"damaged or cut off ({' '.join(str(error).split()) or repr(error)})"
+        first_sentence = " ".join(str(error).split()).partition(". ")[0]
+        fault = f"damaged or cut off ({first_sentence or type(error).__name__})"
     raise PhyloError(f"The {kind} image is {fault}")

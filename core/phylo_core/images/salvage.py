@@ -12,7 +12,7 @@ from phylo_core.arrays import Array
 from phylo_core.images.formats import open_image
 
 # The decoders of the other formats give all or nothing.
-SALVAGED = {"JPEG", "PNG", "GIF", "BMP", "PNM"}
+SALVAGED = {"JPEG", "PNG", "GIF", "BMP", "PNM", "TIFF"}
 END_OF_JPEG = b"\xff\xd9"
 JPEG_GREY = (127, 128)
 JPEG_BAND = 16
@@ -27,6 +27,8 @@ def salvage(data: bytes, kind: str) -> tuple[Image.Image, str]:
     upwards = kind == "BMP" and options and options[-1] == -1
     with suppress(OSError, SyntaxError):
         image.load()
+    if image.im.size != image.size:
+        raise OSError("only a whole TIFF can be turned upright")
     image.tile = []
     unwritten = image.info.get("transparency", 0) if kind == "GIF" else 0
     blank = JPEG_GREY if kind == "JPEG" else (unwritten, unwritten)
@@ -37,7 +39,7 @@ def salvage(data: bytes, kind: str) -> tuple[Image.Image, str]:
         # The last band of blocks is unfinished, and its colour bleeds into the next row.
         rows = (rows - 2) // JPEG_BAND * JPEG_BAND
     if rows <= 0:
-        raise OSError("no row of it is left")
+        raise OSError("none of it decodes")
     if interlaced and rows > height - 8:
         return _from_passes(image, pixels, blank), f"{PARTIAL}, so fine detail is missing"
     if rows == height:

@@ -49,9 +49,10 @@ def cut(data, share=0.6):
         (encoded("PNG", PHOTO.convert("P")), "top"),
         (encoded("GIF", interlace=False), "top"),
         (encoded("PPM"), "top"),
+        (encoded("TIFF"), "top"),
         (encoded("BMP"), "bottom"),
     ],
-    ids=["JPEG", "restarts", "grey", "CMYK", "PNG", "RGBA", "palette", "GIF", "PNM", "BMP"],
+    ids=["JPEG", "restarts", "grey", "CMYK", "PNG", "RGBA", "palette", "GIF", "PNM", "TIFF", "BMP"],
 )
 def test_a_cut_off_file_gives_the_very_rows_that_it_holds(read_bytes, data, keeps):
     whole = read_bytes(data)[1]
