@@ -68,7 +68,7 @@ class Actions:
             (bool(session.case.outlook) and settled, [self.verify, self.relocate]),
             (bool(analysis and analysis.overrides) and settled, [self.undo]),
             (bool(analysis and analysis.disputes), [self.next_dispute, self.previous_dispute]),
-            (drawn, [self.zoom_in, self.zoom_out, self.fit, *self.views.actions()]),
+            (drawn, [self.zoom_in, self.zoom_out, self.fit, self.alone, *self.views.actions()]),
             (node is not None, [self.compare, self.find_copies]),
         ):
             for action in actions:
@@ -120,6 +120,8 @@ class Actions:
         self.zoom_in = make("Zoom &in", "Ctrl++; Ctrl+=", icon="zoom-in")
         self.zoom_out = make("Zoom &out", "Ctrl+-", icon="zoom-out")
         self.fit = make("&Fit to window", "Ctrl+0", icon="fit")
+        self.alone = make("&Hide the side panels", "F9", icon="panels")
+        self.alone.setCheckable(True)
         self.blur = make("&Blur images", "Ctrl+B", "Blur every picture on screen", "blur")
         self.blur.setCheckable(True)
         self.blur.setIconText("Blur")

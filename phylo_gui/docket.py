@@ -108,10 +108,12 @@ class Docket:
         self.case.run((), settings, work)
         return self.snapshot()
 
-    def override(
-        self, kind: str, node: int, parent: int | None, reason: str, work: Work
-    ) -> Snapshot:
-        self.case.override(kind, node, parent, reason=reason, work=work)
+    def override(self, kind: str, hashes: Sequence[str], reason: str, work: Work) -> Snapshot:
+        """`hashes` name the image and any parent, in case the window's nodes are out of date."""
+        nodes = {image.sha256: node for node, image in enumerate(self.case.finished().images)}
+        if not set(hashes) <= set(nodes):
+            raise PhyloError("That image is no longer in the case")
+        self.case.override(kind, *(nodes[each] for each in hashes), reason=reason, work=work)
         return self.snapshot()
 
     def undo(self, number: int | None, work: Work) -> Snapshot:

@@ -168,7 +168,8 @@ class _Painter(QStyledItemDelegate):
             line.moveTop(box.center().y() - LINE * (len(row.lines) + 1) / 2)
             for number, words in enumerate(row.lines, 1):
                 colour = getattr(colours, row.colour if number == len(row.lines) else "muted")
-                draw_text(painter, line.translated(0, LINE * number), words, small, colour, LEFT)
+                place = line.translated(0, LINE * number)
+                draw_text(painter, place, words, small, colour, LEFT, Qt.TextElideMode.ElideRight)
         else:
             painter.setFont(small)
             painter.setPen(QColor(getattr(colours, row.colour)))

@@ -31,7 +31,7 @@ def add_menus(window: QMainWindow, do: Actions) -> None:
             do.views.actions(),
             do.algorithms.actions(),
             [do.zoom_in, do.zoom_out, do.fit],
-            [do.blur],
+            [do.alone, do.blur],
         ],
         "&Help": [[do.guide, do.about]],
     }

@@ -17,6 +17,7 @@ class Outlook:
     def __init__(self, analysis: Analysis, last: "Outlook | None" = None) -> None:
         self.analysis = analysis = Reviewed.of(analysis)
         self.names = names(analysis)
+        self.hashes = [image.sha256 for image in analysis.images]
         self.shapes = list(map(shape, analysis.images))
         self.links = {key: links(analysis, key) for key in analysis.forests}
         self.plans = {key: plan(analysis, key) for key in analysis.forests}
@@ -25,7 +26,7 @@ class Outlook:
         self.plain = set(analysis.plain)
         self.misdated = {found.node for found in analysis.anachronisms}
         self.overruled = [(old, node) for node, old in analysis.moved.items() if old != ROOT]
-        same = last and last.analysis.images is analysis.images
+        same = last and last.hashes == self.hashes
         self.specks: Specks = last.specks if last and same else Specks(analysis.images)
         self._shared = defaultdict[int, list[Outline]](list)
         for donor in analysis.donors:

@@ -65,10 +65,10 @@ class Results(QWidget):
         self._show_switches()
 
     def _arrange(self) -> None:
-        actions, keys = self._actions, (self.legend, self.matrix.readout, self.compare.readout)
+        actions, keys = self._actions, (self.legend, self.matrix.readout, self.compare.footer)
         for view in self._views:
             self._stack.addWidget(view)
-        zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.fit))
+        zooms = map(tool_button, (actions.zoom_out, actions.zoom_in, actions.fit, actions.alone))
         footer = row(*keys, self._hint, *zooms, margins=(12, 3), spacing=2)
         for key in keys:
             footer.setStretchFactor(key, 1)
@@ -103,8 +103,8 @@ class Results(QWidget):
     def _switch(self) -> None:
         self._stack.setCurrentIndex(self._actions.views.checkedAction().data())
         self.legend.setVisible(isinstance(self.view, ForestView))
-        for view in (self.matrix, self.compare):
-            view.readout.setVisible(self.view is view)
+        self.matrix.readout.setVisible(self.view is self.matrix)
+        self.compare.footer.setVisible(self.view is self.compare)
         self._below.setVisible(self.view is not self.compare)
         self._show_hint()
         self.focus_canvas()

@@ -80,7 +80,8 @@ class Session(QObject):
         """Whether leaving would lose anything that the user might miss."""
         outlook = self.case.outlook
         edited = self.case.notes or (outlook and outlook.analysis.overrides)
-        return not self.case.path and bool(edited or (self.files and not self.is_sample))
+        measured = self.files or (outlook and outlook.names) or self.phase is Phase.CANCELLED
+        return not self.case.path and bool(edited or (measured and not self.is_sample))
 
     def new_runner(self) -> Runner:
         """A runner that shares the session's threads and is closed with it."""
@@ -115,15 +116,17 @@ class Session(QObject):
         if self.paths:
             self.settings = replace(self.settings, trees=None)
         old, self.docket, self.case = self.docket, Docket(self.unsaved_folder), Snapshot()
-        self.paths, self.files = [], {}
+        self.paths, self.files, unseen = [], {}, self.phase is Phase.OPENING
+        self.analyser.cancel()
+        self._write(partial(old.close, keep=unseen))
         self._stop(Phase.EMPTY)
-        self._write(partial(old.close, keep=False))
         self.case_changed.emit()
 
     def configure(self, settings: Settings) -> None:
         """Only another method has to compare the images again."""
         before, self.settings = self.settings, settings
-        if settings != before and self.outlook and settings.method == before.method:
+        same = self.analysis and self.analysis.settings.method == settings.method
+        if settings != before and same and self.paths == self.case.sources:
             self.analyser.start(partial(self.docket.resolve, settings))
         elif settings != before:
             self.restart()
@@ -161,6 +164,7 @@ class Session(QObject):
     def show(self, case: Snapshot) -> None:
         if self.phase is Phase.DONE:  # what was typed during the job is still to be written
             case = replace(case, notes=self.case.notes, details=self.case.details)
+        case = replace(case, path=self.case.path or case.path)
         stopped = self.phase is not Phase.DONE and (case.unfinished or not case.outlook)
         self.case, self.paths, self.problem = case, case.sources, case.problem
         self.settings = self.settings if case.problem else case.settings
@@ -176,7 +180,6 @@ class Session(QObject):
         if outlook := self.case.outlook:
             analysis = outlook.analysis
             self.files = {file.path: file for file in (*analysis.files, *analysis.skipped)}
-            self.settings = analysis.settings
             self._enter(Phase.DONE, outlook)
 
     def select(self, node: int | None) -> None:
@@ -214,7 +217,7 @@ class Session(QObject):
         for runner in runners:
             runner.close()
         self._executor.shutdown()
-        self.docket.close(keep=self.unsaved or bool(self.case.sources and not self.files))
+        self.docket.close(keep=self.unsaved or self.phase is Phase.OPENING)
         self.closed.emit()
 
     def _analyse(self, found: list[File]) -> None:
@@ -239,6 +242,7 @@ class Session(QObject):
             self.problem = problem
             self._enter(Phase.FAILED)
         else:
+            self.settings = self.case.settings
             if self.outlook:
                 self.show_last()
             self.refused.emit("Nothing was changed", problem)
@@ -260,8 +264,8 @@ class Session(QObject):
         self._enter(phase)
 
     def _enter(self, phase: Phase, outlook: Outlook | None = None) -> None:
-        """The selection outlasts an amendment, since that leaves the nodes as they are."""
-        if not (outlook and self.outlook):
+        """The selection outlasts any change that leaves the nodes as they are."""
+        if not (outlook and self.outlook and outlook.hashes == self.outlook.hashes):
             self.selected, self.algorithm = None, "fusion"
             self.pair = outlook.pair_for(None, "fusion") if outlook and outlook.names else None
         self.phase, self.outlook = phase, outlook

@@ -29,6 +29,7 @@ from phylo_gui.widgets import (
     tooltip,
 )
 
+TALL_FROM = 560
 PURPOSE = (
     "Give Phylo copies of a picture, and it works out which was made from which, "
     "and what changed on the way."
@@ -93,12 +94,14 @@ class Welcome(QFrame):
         self._runner.start(lambda work: closed.result() or look(work))
 
     def _offer(self, earlier: Earlier) -> None:
+        tall = self.height() > TALL_FROM
+        recent = earlier.recent if tall else earlier.recent[: 1 if earlier.unsaved else 3]
         cards = [self._recovery(*earlier.unsaved)] if earlier.unsaved else []
-        cards += [self._recent(earlier.recent)] if earlier.recent else []
+        cards += [self._recent(recent)] if recent else []
         self._cases.deleteLater()
         self._cases = frame("", column(*cards, margins=(0, 4), spacing=8))
         self._holder.addWidget(self._cases)
-        self._logo.setVisible(not cards or self.height() > 600)
+        self._logo.setVisible((tall and len(cards) < 2) or not cards)
 
     def _recovery(self, path: Path, time: datetime) -> QWidget:
         recover = button("Recover", "primary")

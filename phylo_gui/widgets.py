@@ -148,11 +148,12 @@ def draw_text(
     font: QFont,
     colour: str,
     align: Qt.AlignmentFlag = CENTRE,
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
 ) -> None:
-    """One line, shortened in the middle so that a name keeps its ending."""
+    """One line, by default shortened in the middle so that a name keeps its ending."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+    shown = painter.fontMetrics().elidedText(text, elide, int(box.width()))
     painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, shown)
 
 

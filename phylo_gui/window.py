@@ -112,6 +112,7 @@ class Window(QMainWindow):
             self._middle.addWidget(page)
         for panel in (self.browser, self._middle, self.inspector):
             self._splitter.addWidget(panel)
+        self._middle.setMinimumWidth(self.results.minimumWidth())
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes(FIRST_WIDTHS)
         for workspace in (self._splitter, self.finder):
@@ -135,6 +136,7 @@ class Window(QMainWindow):
         do.quit.triggered.connect(self.close)
         do.appearances.triggered.connect(self._choose_appearance)
         do.workspaces.triggered.connect(self._switch)
+        do.alone.toggled.connect(self._refresh)
         do.blur.toggled.connect(self._blur)
         do.paste.triggered.connect(self._paste)
         do.find_copies.triggered.connect(self._find_copies)
@@ -178,8 +180,9 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         session, analysis = self.session, self.session.analysis
         drawn, empty = bool(analysis and analysis.images), session.phase is Phase.EMPTY
-        self.browser.setVisible(bool(session.files))
-        self.inspector.setVisible(drawn)
+        alone = drawn and self.commands.alone.isChecked()
+        self.browser.setVisible(bool(session.files) and not alone)
+        self.inspector.setVisible(drawn and not alone)
         self._middle.setCurrentWidget(
             self.results if drawn else self.welcome if empty else self.notice
         )

@@ -84,7 +84,8 @@ class Casework(QObject):
             parent = outlook.links[session.algorithm][node].parent
         above = "" if parent is None else outlook.names[parent]
         dialog = DecisionDialog(self._window, kind, outlook.names[node], above)
-        job = partial(session.docket.override, kind, node, parent)
+        hashes = [outlook.hashes[each] for each in (node, parent) if each is not None]
+        job = partial(session.docket.override, kind, hashes)
         dialog.accepted.connect(lambda: session.amend(partial(job, dialog.reason.text())))
         dialogs.pop_up(dialog)
 

@@ -32,9 +32,12 @@ class LogDialog(QDialog):
         self.page = Page()
         _arrange(self, "Log", self.page)
         lines = [
-            (Text(f"{entry.time:%Y-%m-%d %H:%M:%S}", "muted"), Text(printable(words)))
+            [
+                Text(f"{entry.time:%Y-%m-%d %H:%M:%S}  ", "muted"),
+                Text(printable(entry.action), bold=True),
+                Text(f"  {printable(entry.detail)}"),
+            ]
             for entry in reversed(log)
-            for words in [f"{entry.action}. {entry.detail}".strip()]
         ]
         self.page.write([Section("Newest first, with times in UTC", lines)])
 

@@ -31,7 +31,7 @@ TIPS = {
     Mode.FLICKER: "The two in turn. Space stops it and steps by hand",
     Mode.DIFFERENCE: "Black where the pixels agree. Needs two aligned images",
 }
-UNALIGNED = "These two were not aligned, so B is only scaled to fit over A."
+UNALIGNED = "These two are not aligned. B is only scaled to fit."
 
 
 class CompareView(QWidget):
@@ -54,6 +54,8 @@ class CompareView(QWidget):
         self.actual = button("", "small", "Click to see A's pixels at 100%")
         self._gain_label = label("", "muted", size=12)
         self._amplify = frame("", row(self.gain, self._gain_label))
+        self.footer = frame("", words := row(self.readout, self.actual))
+        words.setStretchFactor(self.readout, 1)
         self._loader, self._last = session.new_runner(), list[Study]()
         self._listed: list[str] = []
         self._arrange()
@@ -91,7 +93,7 @@ class CompareView(QWidget):
         self.gain.setPageStep(1)
         self.gain.setValue(2)
         tools = Flow(14, 4)
-        for tool in (segments(self.modes), self.outlines, self.actual, self._amplify):
+        for tool in (segments(self.modes), self.outlines, self._amplify):
             tools.addWidget(tool)
         top = frame("header", column(pair, frame("", tools), margins=(12, 7), spacing=6))
         self.setLayout(layout := column(top, self.viewer))
@@ -160,5 +162,5 @@ def _describe(analysis: Analysis, pair: Edge) -> str:
         return "A and B are the same image. Choose another above."
     for way, edge in (("A to B", pair), ("B to A", pair[::-1])):
         if changes := analysis.changes.get(edge):
-            return f"From {way}: {changes.summary}"
-    return "B is turned and scaled to lie over A. No algorithm made either the other's parent."
+            return f"From {way}: {changes.label}"
+    return "B is aligned to A. Neither is the other's parent."

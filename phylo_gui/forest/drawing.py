@@ -45,15 +45,18 @@ class Drawing:
         scene, seen = self.scene, self.camera.inverted()[0].mapRect(visible)
         nodes = [node for node, card in scene.cards.items() if seen.intersects(card)]
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for frame, caption in scene.captions:
-            if seen.intersects(frame):
-                self._caption(frame, caption)
+        captions = [(frame, words) for frame, words in scene.captions if seen.intersects(frame)]
+        for frame, _ in captions:
+            radius = 12 * min(self._scale, 1)
+            self._box(self.camera.mapRect(frame), NO_PEN, self._colours.hover, radius)
         if len(nodes) >= CROWDED_FROM and not self._worded:
             crowd().paint(self.painter, self.camera, nodes)
         else:
             self._trees(seen)
             for node in nodes:
                 self._card(scene.links[node])
+        for caption in captions:
+            self._caption(*caption)
         self._relations(seen)
         for marked, width in ((self.hovered, 1), (self.selected, 2.5)):
             if marked is not None:
@@ -96,11 +99,15 @@ class Drawing:
         return self._band(self.scene.cards[node], 0, 130) if self._worded else self._frame(node)
 
     def _caption(self, frame: QRectF, words: str) -> None:
-        self._box(self.camera.mapRect(frame), NO_PEN, self._colours.hover, 12 * min(self._scale, 1))
-        if self._scale > 0.3:
-            font = theme.font(self._text_size, bold=True)
-            line = self._band(frame, 0, CAPTION).adjusted(0, -3, 0, 3)
-            draw_text(self.painter, line, words, font, self._colours.muted)
+        """Far away it stands out above its frame, for as long as the frame is wide enough."""
+        font, band = theme.font(self._text_size, bold=True), self._band(frame, 0, CAPTION, 0)
+        metrics = QFontMetricsF(font)
+        box = QRectF(0, 0, metrics.horizontalAdvance(words) + 12, metrics.height() + 2)
+        box.moveCenter(band.center())
+        box.moveBottom(min(box.bottom(), band.bottom() - 1))
+        if box.width() <= 1.15 * band.width():
+            self._box(box, NO_PEN, self._colours.hover, 5)
+            draw_text(self.painter, box, words, font, self._colours.muted)
 
     def _trees(self, seen: QRectF) -> None:
         colours, cards, radius = self._colours, self.scene.cards, min(14 * self._scale, 10)

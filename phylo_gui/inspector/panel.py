@@ -35,7 +35,7 @@ TABS = {
 
 class Inspector(QWidget):
     def __init__(self, session: Session, actions: Actions, casework: Casework) -> None:
-        super().__init__(minimumWidth=290)
+        super().__init__(minimumWidth=304)
         self.session, self._casework = session, casework
         self.pair, self.page = Pair(), Page()
         self.file, self.notes = FilePage(session.new_runner()), Notes(session)
@@ -51,7 +51,9 @@ class Inspector(QWidget):
         decide.setToolTip("Confirm, reject or reverse its link, pin it as a root, or exclude it")
         decide.setMenu(fill_menu(QMenu(decide), actions.on_image[1:]))
         tools = (push_button(action, "small") for action in (actions.compare, actions.find_copies))
-        self._top = frame("header", column(self.pair, row(*tools, decide, margins=(12, 0)), 10))
+        self._top = frame(
+            "header", column(self.pair, row(*tools, decide, margins=(12, 0), spacing=6), 10)
+        )
         top = header(self._title, self._switch, STRETCH, self._source)
         self.setLayout(layout := column(top, self._top, self._stack))
         layout.setStretchFactor(self._stack, 1)

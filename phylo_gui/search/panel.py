@@ -86,9 +86,11 @@ class SearchPanel(QSplitter):
         send = push_button(actions.send, "primary")
         self._top = header(self.verdict, STRETCH, self.order, send)
         meter.cancel.setObjectName("small")
+        meter.bar.setMinimumWidth(30)
         working = row(meter.stage, meter.bar, meter.time_left, meter.cancel, margins=(12, 5))
         self._working = frame("footer", working)
         centre = frame("", column(self._top, self._stack, self._working))
+        centre.setMinimumWidth(440)
         for part in (left, centre, self.detail):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
@@ -96,7 +98,7 @@ class SearchPanel(QSplitter):
 
     def _connect(self) -> None:
         search, actions = self.search, self._actions
-        for signal in (search.changed, search.library_changed):
+        for signal in (search.changed, search.library_changed, self._exporter.runner.busy_changed):
             signal.connect(self._schedule)
         self._redraw.timeout.connect(self._refresh)
         self.queries.chosen.connect(search.go_to)
@@ -144,7 +146,7 @@ class SearchPanel(QSplitter):
         actions.send.setEnabled(current is not None and len(current.paths) > 1)
         actions.send_all.setEnabled(idle and any(answer.hits for answer in search.answers))
         for export in (actions.hits_csv, actions.hits_pdf):
-            export.setEnabled(idle and bool(search.answers))
+            export.setEnabled(idle and bool(search.answers) and not self._exporter.runner.busy)
 
     def _list_hits(self, current: Inquiry | None) -> None:
         done = bool(current and current.answer)

@@ -82,6 +82,18 @@ def test_a_stopped_run_resumes_after_reopening(user, window, photos, held, tmp_p
     assert user.parent_of("half.jpg") == "cat.jpg"
 
 
+def test_the_last_result_outlasts_a_stopped_run(user, window, saved, family_folder, held):
+    user.drop(family_folder / "astronaut.jpg")
+    user.wait_for(lambda: window.notice.meter.bar.value())
+    user.press("Cancel")
+    user.press("Last result")
+    assert user.parent_of("half.jpg") and "did not finish" in window.results.banner.words.text()
+    held.set()
+    user.press("Resume")
+    user.wait()
+    assert "astronaut.jpg" in user.listed() and not window.results.banner.isVisible()
+
+
 def test_adding_and_removing_a_source(user, window, saved, family_folder):
     user.analyse(family_folder / "astronaut.jpg")
     assert "astronaut.jpg" in user.listed()

@@ -111,6 +111,17 @@ def test_a_node_is_a_query_that_waits_for_a_library(user, window, folders):
     assert copies(user) == COPIES
 
 
+def test_a_cancelled_search_can_be_started_again(user, window, panel, folders, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("phylo_gui.search.jobs.seek", lambda *given: given[-1].cancel.wait())
+        user.drop(folders[0] / "astronaut.jpg")
+        user.wait_for(lambda: user.button("Cancel"))
+        user.press("Cancel")
+    user.wait_for(lambda: panel.title.text() == "The search was stopped")
+    user.press("Search again")
+    assert copies(user) == COPIES
+
+
 def test_a_file_that_is_not_a_library_gets_a_message(user, folders):
     user.menu("Open library")
     user.name_file(folders[0] / "cat.jpg")
@@ -128,7 +139,7 @@ def test_a_copyright_investigator(user, window, panel, folders, tmp_path):
 
     for kind in ("CSV", "PDF"):
         user.choose_file(kind, tmp_path / "hits")
-        user.wait_for(lambda: not window.exporter.runner.busy)
+        user.wait_for(lambda: window.news.text() and window.commands.hits_pdf.isEnabled())
     rows = csv.DictReader((tmp_path / "hits.csv").read_text("utf-8-sig").splitlines())
     assert [row["result"] for row in rows].count("copy") == 4
     assert "rocket.jpg" in "".join(p.extract_text() for p in PdfReader(tmp_path / "hits.pdf").pages)

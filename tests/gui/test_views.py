@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -138,6 +138,19 @@ def test_side_by_side_canvases_move_together(user, window, disputed):
 
     user.click_image("crop.jpg", "aok")
     assert window.inspector.pair.pictures[0].name == "cat.jpg"
+
+
+def test_the_side_panels_make_way_on_a_small_screen(user, window):
+    window.resize(960, 540)
+    for shown in (False, True):
+        user.press("Hide the side panels")
+        assert window.browser.isVisible() == window.inspector.isVisible() == shown
+    assert window.size() == QSize(960, 540)
+
+
+def test_the_list_of_disputes_selects_nothing_by_gaining_the_focus(user, window):
+    window.results.disputes.list.setFocus()
+    assert user.session.selected is None
 
 
 def test_dark_appearance(user, window):

@@ -12,7 +12,7 @@ from phylo_gui.outlook import Outlook
 from phylo_gui.session import Phase
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE_MS = 8_000  # the first analysis on a machine compiles
+PATIENCE_MS = 120_000  # the first analysis on a machine compiles
 
 
 class User:
