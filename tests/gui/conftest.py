@@ -29,7 +29,11 @@ PLANTED = ("cat.jpg", "early.jpg", "rocket.png")
 
 
 @pytest.fixture(scope="session")
-def styled(qapp):
+def styled(qapp, tmp_path_factory):
+    """Qt's file dialog remembers its folders in the user's settings, so those are moved too."""
+    folder = str(tmp_path_factory.mktemp("settings"))
+    for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, folder)
     theme.install(qapp)
 
 
