@@ -25,6 +25,7 @@ from phylo_core.settings import Settings
 from phylo_core.table import Table, connected
 
 EITHER_WAY = 0.25
+EXPORTED = {".csv", ".graphml", ".json", ".pdf", ".svg"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Analysis:
             `probabilities[ROOT, child]` that it has none. The published method gives None.
         changes: What changed, by (parent, child), for every edge of any of the forests.
         donors: The pasted regions whose source is in the set.
+        shots: Pairs of pictures that are different shots of one scene.
         dates: What the metadata claims, earliest first, for the nodes that claim any.
     """
 
@@ -54,6 +56,7 @@ class Analysis:
     probabilities: Table | None = None
     changes: dict[Edge, Changes] = field(default_factory=dict)
     donors: list[Donor] = field(default_factory=list)
+    shots: list[Edge] = field(default_factory=list)
     dates: dict[int, list[datetime]] = field(default_factory=dict)
     finished: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -76,7 +79,7 @@ class Analysis:
     @property
     def evidence(self) -> list[Path]:
         """The paths that no export may replace: all that were found, bar earlier exports."""
-        others = [file for file in self.skipped if file.path.suffix not in {".json", ".pdf"}]
+        others = [file for file in self.skipped if file.path.suffix not in EXPORTED]
         return [file.path for file in (*self.files, *others)]
 
     @cached_property
@@ -107,7 +110,7 @@ class Analysis:
     @cached_property
     def look_alikes(self) -> list[list[int]]:
         """Sets of families, as indices into `families`, that are different shots of one scene."""
-        return find_look_alikes(self.families, self.comparison)
+        return find_look_alikes(self.families, self.shots)
 
     @cached_property
     def overlaps(self) -> list[Overlap]:

@@ -3,25 +3,31 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import numpy as np
+
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Edge
 from phylo_core.compare import paper
 from phylo_core.compare.changes import Changes, describe
+from phylo_core.compare.comparison import Comparison
 from phylo_core.compare.learned import comparer
 from phylo_core.forests.solving import solve
 from phylo_core.images.files import Paths, find_files
 from phylo_core.images.metadata import claimed_dates
+from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
-from phylo_core.matching.views import View, too_plain
+from phylo_core.joining import join
+from phylo_core.matching.alignment import Alignment
 from phylo_core.pasting import find_donors
 from phylo_core.preparing import preparing
 from phylo_core.reading import measured, read_files
 from phylo_core.settings import Settings
+from phylo_core.survey import Survey
 from phylo_core.table import Table
 from phylo_core.work import Stage, Work, single_threaded_libraries
 
-VIEWING = Stage("Finding keypoints", 0.15, 0.3)
-DATING = Stage("Reading dates", 0.87, 0.87)
+DATING = Stage("Reading dates", 0.15, 0.15)
+COMPARING = Stage("Comparing", 0.42, 0.97)
 DESCRIBING = Stage("Measuring changes", 0.9, 0.97)
 
 
@@ -29,36 +35,55 @@ DESCRIBING = Stage("Measuring changes", 0.9, 0.97)
 def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = None) -> Analysis:
     """Work out which of the images at or under `paths` was made from which.
 
-    While files are read, each `Progress.result` is a `Picture` or a `Skipped`.
+    While files are read, each `Progress.result` is a `Picture` or a `Skipped`. With the learned
+    method, each group of related pictures then arrives as an `Analysis` of its own.
     """
-    settings, work, store = settings or Settings(), work or Work(), PixelStore()
-    files = find_files(paths)
+    settings, work, files = settings or Settings(), work or Work(), find_files(paths)
+    store = PixelStore(len(files))
     with preparing(settings, work):
         groups, skipped = read_files(files, store, work)
-    pictures = list(map(measured, groups))
-    learned, views = settings.method == "learned", {}
-    if learned:
-        seen = work.map(
-            VIEWING, lambda p: None if too_plain(p) else View.of(p, work.memo), pictures
-        )
-        views = {node: view for node, view in enumerate(seen) if view}
-    comparison = (
-        comparer.compare(pictures, views, store, work)
-        if learned
-        else paper.compare(pictures, store, work)
-    )
-    dates = work.map(DATING, claimed_dates, [first for first, *_ in groups])
+    images, copies = [first for first, *_ in groups], [rest for _, *rest in groups]
+    dates = work.map(DATING, claimed_dates, images)
     unsolved = Analysis(
-        images=[first for first, *_ in groups],
-        copies=[rest for _, *rest in groups],
+        images=images,
+        copies=copies,
         skipped=skipped,
-        plain=[node for node in range(len(groups)) if learned and node not in views],
-        dates={node: claims for node, claims in enumerate(dates) if claims},
+        plain=[],
         settings=settings,
-        comparison=comparison,
+        comparison=Comparison(Table(np.inf), {}),
+        dates={node: claims for node, claims in enumerate(dates) if claims},
     )
-    analysis = conclude(unsolved, work, store=store)
-    return replace(analysis, donors=find_donors(analysis, views, store, work))
+    pictures = list(map(measured, groups))
+    if settings.method == "learned":
+        return _by_groups(unsolved, pictures, store, work)
+    comparison = paper.compare(pictures, store, work)
+    return conclude(replace(unsolved, comparison=comparison), work, store=store)
+
+
+def _by_groups(
+    unsolved: Analysis, pictures: list[Picture], store: PixelStore, work: Work
+) -> Analysis:
+    """The learned method. Each group is finished while its pixels are at hand."""
+    survey = Survey.of(pictures, work)
+    settings = replace(unsolved.settings, trees=None, gamma=None)
+
+    def finish(group: Alignment, own: Work) -> Analysis:
+        members = [pictures[node] for node in group.nodes]
+        images = [unsolved.images[node] for node in group.nodes]
+        copies = [unsolved.copies[node] for node in group.nodes]
+        comparison = comparer.compare(members, group, store, own)
+        part = conclude(Analysis(images, copies, [], [], settings, comparison), own, store=store)
+        store.release(members)
+        return part
+
+    nodes = [group.nodes for group in survey.groups]
+    parts = work.share(COMPARING, finish, survey.groups, list(map(len, nodes)))
+    analysis = join(replace(unsolved, plain=survey.plain), list(zip(nodes, parts, strict=True)))
+    if not analysis.settings.separable:
+        analysis = conclude(analysis, work, store=store)
+    shots = survey.look_alikes(analysis.families, work)
+    donors = find_donors(analysis, survey, store, work)
+    return replace(analysis, shots=shots, donors=donors, finished=datetime.now(UTC))
 
 
 @single_threaded_libraries()

@@ -38,9 +38,9 @@ def read_files(
     files: Sequence[File], store: PixelStore, work: Work
 ) -> tuple[list[list[Picture]], list[Skipped]]:
     """The pictures, grouped by identical pixels and ordered by SHA-256, and the skipped files."""
-    memo = work.memo if isinstance(work.memo, PictureMemo) else None
 
     def keep(file: File) -> Picture | Skipped:
+        memo = work.memo if isinstance(work.memo, PictureMemo) else None
         if memo and (known := memo.recall_picture(file)):
             return known
         if isinstance(outcome := read(file), Skipped):

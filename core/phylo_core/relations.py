@@ -7,11 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
-from phylo_core.arrays import ROOT, Box, Forest
+from phylo_core.arrays import ROOT, Box, Edge, Forest
 from phylo_core.compare.comparison import Comparison
 from phylo_core.compare.geometry import bounds
 from phylo_core.forests.trees import ancestors
 from phylo_core.images.reader import Picture
+from phylo_core.table import connected
 
 PARTLY = 0.8
 TIME_ZONES = timedelta(hours=26)
@@ -60,8 +61,8 @@ def find_anachronisms(forest: Forest, dates: Mapping[int, list[datetime]]) -> It
                 yield Anachronism(node, claims[-1], latest, dates[latest][0])
 
 
-def find_look_alikes(families: Sequence[list[int]], comparison: Comparison) -> list[list[int]]:
+def find_look_alikes(families: Sequence[list[int]], shots: Sequence[Edge]) -> list[list[int]]:
     """Sets of families, by their indices, that show one scene."""
     family_of = {node: index for index, family in enumerate(families) for node in family}
-    sets = (sorted({family_of[node] for node in scene}) for scene in comparison.scenes)
-    return sorted(indices for indices in sets if len(indices) > 1)
+    sets = connected(len(families), ((family_of[one], family_of[other]) for one, other in shots))
+    return [indices for indices in sets if len(indices) > 1]

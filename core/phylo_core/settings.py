@@ -82,6 +82,11 @@ class Settings:
         return self.defaults.noise if self.noise is None else self.noise
 
     @property
+    def separable(self) -> bool:
+        """Whether groups can be solved apart. γ and a number of trees look at all edges at once."""
+        return not self.trees and self.gamma_used is None
+
+    @property
     def voters(self) -> dict[str, int]:
         """The algorithms that are fused, and the votes that each casts in a round."""
         weights = self.defaults.weights

@@ -1,8 +1,8 @@
 """All that the core knows about concurrency: an executor, a progress callback, a cancel token."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from queue import SimpleQueue
@@ -30,6 +30,11 @@ class Stage:
     start: float = 0.0
     end: float = 1.0
 
+    def part(self, number: int, parts: int) -> "Stage":
+        """One of some equal parts, counted from 1."""
+        span = (self.end - self.start) / parts
+        return Stage(self.name, self.start + (number - 1) * span, self.start + number * span)
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -54,6 +59,10 @@ class Memo:
         """What `measure` returns. A key names the kind of measurement and the files' hashes."""
         return measure()
 
+    def __reduce__(self) -> tuple[type["Memo"], tuple[()]]:
+        """On another machine, nothing is kept."""
+        return Memo, ()
+
 
 @dataclass(frozen=True)
 class Work:
@@ -64,6 +73,10 @@ class Work:
     cancel: Event = field(default_factory=Event)
     memo: Memo = field(default_factory=Memo)
 
+    def __reduce__(self) -> tuple[type["Work"], tuple[()]]:
+        """A task that is sent to another machine works alone there."""
+        return Work, ()
+
     def check(self) -> None:
         """Raise `CancelledError` if the caller has asked to stop. Long tasks call this too."""
         if self.cancel.is_set():
@@ -73,18 +86,14 @@ class Work:
         self, stage: Stage, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> list[Result]:
         """Run a task on each item, and return the results in the items' order."""
+        results = dict(self._numbered(stage, task, items))
+        return [results[number] for number in range(len(results))]
 
-        def run(numbered: tuple[int, Item]) -> tuple[int, Result]:
-            self.check()
-            return numbered[0], task(numbered[1])
-
-        numbered, results = list(enumerate(items)), {}
-        self.progress(Progress(stage, 0, len(numbered)))
-        for number, result in self._finished(run, numbered):
-            results[number] = result
-            self.progress(Progress(stage, len(results), len(numbered), result))
-        self.check()
-        return [results[number] for number in range(len(numbered))]
+    def each(
+        self, stage: Stage, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """As `map`, but the results come as they finish, and none is kept."""
+        return (result for _, result in self._numbered(stage, task, items))
 
     def share(
         self,
@@ -104,10 +113,26 @@ class Work:
         for index in large:
             part = Stage(stage.name, start, start := start + span * sizes[index] / total)
             results[index] = task(items[index], self._within(part))
+            self.progress(Progress(part, 1, 1, results[index]))
         alone = Work(cancel=self.cancel, memo=self.memo)
         rest = self.map(replace(stage, start=start), lambda index: task(items[index], alone), small)
         results |= zip(small, rest, strict=True)
         return [results[index] for index in range(len(items))]
+
+    def _numbered(
+        self, stage: Stage, task: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[int, Result]]:
+        def run(numbered: tuple[int, Item]) -> tuple[int, Result]:
+            self.check()
+            return numbered[0], task(numbered[1])
+
+        numbered = list(enumerate(items))
+        self.progress(Progress(stage, 0, len(numbered)))
+        with closing(self._finished(run, numbered)) as finished:
+            for done, (number, result) in enumerate(finished, start=1):
+                yield number, result
+                self.progress(Progress(stage, done, len(numbered), result))
+                self.check()
 
     def _within(self, part: Stage) -> "Work":
         def report(progress: Progress) -> None:
@@ -119,7 +144,7 @@ class Work:
 
         return replace(self, progress=report)
 
-    def _finished(self, task: Callable[[Item], Result], items: list[Item]) -> Iterable[Result]:
+    def _finished(self, task: Callable[[Item], Result], items: list[Item]) -> Generator[Result]:
         if self.executor is None:
             yield from map(task, items)
             return

@@ -51,6 +51,7 @@ def pack_result(analysis: Analysis) -> bytes:
             [*edge, found.matrix, [[c.kind, c.words, c.tag] for c in found.items], found.regions]
             for edge, found in analysis.changes.items()
         ],
+        "shots": analysis.shots,
         "donors": [[d.source, d.target, d.source_box, d.target_box] for d in analysis.donors],
     }
     return zlib.compress(json.dumps(data, default=lambda array: array.tolist()).encode(), 1)
@@ -87,6 +88,7 @@ def unpack_result(
             for p, c, affine, items, boxes in data["changes"]
         },
         donors=[Donor(s, t, tuple(one), tuple(other)) for s, t, one, other in data["donors"]],
+        shots=[(one, other) for one, other in data["shots"]],
         dates={node: list(map(datetime.fromisoformat, dates)) for node, dates in data["dates"]},
         finished=datetime.fromisoformat(data["finished"]),
     )

@@ -97,6 +97,7 @@ def review(machine: Analysis, overrides: Sequence[Override], work: Work) -> Revi
             kin=[[node for node in kin if node not in out] for kin in comparison.kin],
             scenes=[[node for node in scene if node not in out] for scene in comparison.scenes],
         ),
+        shots=[pair for pair in machine.shots if not out & set(pair)],
         donors=[donor for donor in machine.donors if not out & {donor.source, donor.target}],
     )
     solved = conclude(start, work, costs=constraints.costs())

@@ -27,7 +27,7 @@ def analyze(args: Namespace) -> str:
         settings(args)  # these two refuse a mistake before it leaves an empty case behind
         find_files(args.paths)
     opened = phylo_core.Case(args.case, create=bool(args.paths)) if args.case else nullcontext()
-    with opened as case, terminal_work(args.jobs) as work:
+    with opened as case, terminal_work(args.jobs, args.scheduler) as work:
         details = updated(case.details if case else Details(), args)
         if case and details != case.details:
             case.set_details(details)
@@ -36,9 +36,10 @@ def analyze(args: Namespace) -> str:
             if case
             else (phylo_core.analyze(args.paths, settings(args), work), [])
         )
+        here = replace(work, executor=None) if args.scheduler else work
         for kind, path in targets.items():
             phylo_core.export(
-                analysis, path, kind, work, case=case, contents=contents, details=details
+                analysis, path, kind, here, case=case, contents=contents, details=details
             )
     return "\n".join([*remarks, text.analysis_text(analysis)])
 

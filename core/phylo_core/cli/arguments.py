@@ -36,6 +36,7 @@ def parse(words: Sequence[str]) -> Namespace:
         "--method", choices=METHODS, help=f"paper is the published one (default: {Settings.method})"
     )
     add("--jobs", metavar="N", type=_positive, help="threads; default: one a core")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which shares the files")
     _export_options(analyze)
     cases.add_details(analyze)
     _forest_options(analyze)

@@ -20,6 +20,7 @@ def add_commands(command: Callable[[str, str], ArgumentParser], jobs: Callable[[
     add("--library", metavar="FILE", type=Path, required=True, help="created if absent")
     add("--method", choices=("verified", "paper"), help="paper keeps only the published code")
     add("--model", metavar="FILE", type=Path, help="a model of your own, for a new library")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which shares the files")
     add("--forget", action="store_true", help="drop the paths from the library instead")
 
     searching = command("search", "find the copies of some pictures in a library")
@@ -45,7 +46,7 @@ def index(args: Namespace) -> str:
 
     if args.forget:
         return f"Forgot {counted(indexing.forget(args.paths, args.library), 'file')}."
-    with terminal_work(args.jobs) as work:
+    with terminal_work(args.jobs, args.scheduler) as work:
         done = indexing.index(args.paths, args.library, work, method=args.method, model=args.model)
     return index_text(done)
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from phylo_core.cluster import ClusterExecutor
 from phylo_core.work import Progress, Work, cores
 
 CLEAR_LINE = "\r\x1b[K"
 
 
 @contextmanager
-def terminal_work(jobs: int | None) -> Iterator[Work]:
+def terminal_work(jobs: int | None, scheduler: str | None = None) -> Iterator[Work]:
     watched = sys.stderr.isatty()
 
     def show(progress: Progress) -> None:
@@ -20,7 +21,7 @@ def terminal_work(jobs: int | None) -> Iterator[Work]:
             line = f"{progress.fraction:4.0%}  {progress.stage.name}: {count}"
             print(CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
 
-    with ThreadPoolExecutor(jobs or cores()) as pool:
+    with ClusterExecutor(scheduler) if scheduler else ThreadPoolExecutor(jobs or cores()) as pool:
         work = Work(pool, show)
         try:
             yield work

@@ -108,7 +108,7 @@ def _geometric(geometry: Geometry, side: int) -> Iterator[Change]:
         if parts := [f"{_percent(share)} {where}" for where, share in shares if share > least]:
             yield Change(kind, f"{verb} {_listed(parts)}", tag)
     x_scale, y_scale = geometry.scale
-    if abs(x_scale / y_scale - 1) > 2 * least:
+    if abs(x_scale / y_scale - 1) > 2 * least + geometry.shear**2 + abs(geometry.shear) / 10:
         x, y = _scale(x_scale), _scale(y_scale)
         yield Change("Scale", f"scaled to {x} in width and {y} in height", f"{x[:-1]}×{y}")
     elif abs((mean := (x_scale + y_scale) / 2) - 1) > least:

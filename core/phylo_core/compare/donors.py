@@ -1,13 +1,14 @@
 """Finding the picture that a pasted region came from."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array, Box, Pixels
+from phylo_core.arrays import Affine, Box, Pixels
 from phylo_core.compare.geometry import bounds
 from phylo_core.compare.learned.fit import THOROUGH, fit
 from phylo_core.compare.learned.residuals import MISSES
@@ -18,12 +19,11 @@ from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import shrink
 from phylo_core.images.store import PixelStore
 from phylo_core.matching.links import link
-from phylo_core.matching.views import View
+from phylo_core.matching.views import View, relief
 from phylo_core.work import Memo
 
 LEAST_SHARE = 0.015
 LEAST_SIDE = 40
-MOST_FITTED = 12
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,18 @@ class Piece:
         )
         return cls(picture, pixels, View.of(picture, memo))
 
-    def lies_in(self, donor: Picture, view: View, *, mirrored: bool) -> Affine | None:
+    @property
+    def photographic(self) -> bool:
+        """Lettering and bars are mostly black or white, or of one colour."""
+        levels = np.bincount(self.picture.preview[..., 1].ravel() // 4, minlength=64)
+        return bool(
+            max(levels.max() / 2, levels[:3].sum() + levels[-3:].sum()) < 0.25 * levels.sum()
+        )
+
+    def lies_in(self, view: View, *, mirrored: bool) -> Affine | None:
         """The map from a picture onto this piece, if the piece shows a part of it."""
-        found = link(view, self.view, mirrored=mirrored)
-        if not found:
+        donor, found = view.picture, link(view, self.view, mirrored=mirrored)
+        if not found or math.isinf(found.error):
             return None
         sizes = donor.size, self.picture.size
         overlay = Overlay.of(donor.preview, self.picture.preview, found.affine, sizes, 96)
@@ -91,16 +99,11 @@ def could_be_pasted(box: Box, host: Picture) -> bool:
 
 
 def _shows_the_same(overlay: Overlay) -> bool:
-    """Most of the piece must match, and as a photograph does: lettering has only two tones."""
-    shared = overlay.shared > 0
-    if shared.mean() < 0.5:
+    """Most of the piece must match in colour and in texture, not only in its lettering."""
+    matching = (overlay.shared > 0) & (overlay.unexplained < 2 + 0.1 * overlay.child.std())
+    greens = [cv2.extractChannel(pixels, 1) for pixels in (overlay.parent, overlay.child)]
+    ink = cv2.dilate((abs(greens[1] - 128) > 115).astype(np.uint8), np.ones((5, 5), np.uint8))
+    if matching.mean() < 0.4 or (plain := matching & (ink == 0)).mean() < 0.1:
         return False
-    before, after = (_detail(pixels)[shared] for pixels in (overlay.parent, overlay.child))
-    spread = np.abs(after).mean() + 0.1
-    agree = np.abs(after - before * spread / (np.abs(before).mean() + 0.1)) < 0.35 * np.abs(after)
-    return bool(agree.mean() > 0.4)
-
-
-def _detail(pixels: Array) -> Array:
-    green = cv2.extractChannel(pixels, 1)
-    return np.asarray(green - cv2.blur(green, (7, 7)))
+    before, after = (relief(green, 1.0)[plain] - 128.0 for green in greens)
+    return bool(before @ after > 0.8 * np.sqrt((before @ before) * (after @ after)) + 1)

@@ -6,7 +6,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Pixels
+from phylo_core.arrays import Affine, Array, Edge, Pixels
 from phylo_core.compare.comparison import Comparison
 from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.reader import Picture
@@ -28,21 +28,26 @@ def compare(pictures: Sequence[Picture], store: PixelStore, work: Work) -> Compa
         grey = cv2.cvtColor(store[picture], cv2.COLOR_RGB2GRAY)
         return detect(grey, picture.size, side=1600, count=1000)
 
-    def measure(pair: tuple[int, int]) -> list[tuple[int, int, Affine, float]]:
-        i, j = pair
+    def measure(i: int, j: int) -> list[Array]:
+        """The map from i to j, and the costs of both ways."""
         if not (found := register(keypoints[i], keypoints[j])):
             return []
-        pixels = {node: store[pictures[node]] for node in pair}
-        return [
-            (p, c, affine, dissimilarity(pixels[p], pixels[c], affine, pictures[c].jpeg))
-            for p, c, affine in ((i, j, found[0]), (j, i, np.linalg.inv(found[0])))
-        ]
+        one, other, affine = store[pictures[i]], store[pictures[j]], found[0]
+        there = dissimilarity(one, other, affine, pictures[j].jpeg)
+        back = dissimilarity(other, one, np.linalg.inv(affine), pictures[i].jpeg)
+        return [affine, np.array([there, back])]
+
+    def recall(pair: Edge) -> Sequence[Array]:
+        key = f"paper {pictures[pair[0]].sha256} {pictures[pair[1]].sha256}"
+        return work.memo.recall(key, lambda: measure(*pair))
 
     keypoints = work.map(DETECTING, describe, pictures)
+    pairs = list(combinations(range(len(pictures)), 2))
     costs, maps = np.full((len(pictures),) * 2, np.inf), {}
-    for edges in work.map(COMPARING, measure, combinations(range(len(pictures)), 2)):
-        for parent, child, affine, cost in edges:
-            costs[parent, child], maps[parent, child] = cost, affine
+    for (i, j), found in zip(pairs, work.map(COMPARING, recall, pairs), strict=True):
+        if found:
+            costs[i, j], costs[j, i] = found[1]
+            maps[i, j], maps[j, i] = found[0], np.linalg.inv(found[0])
     return Comparison(Table.of(costs, np.inf), maps)
 
 

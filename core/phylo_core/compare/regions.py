@@ -12,15 +12,17 @@ MOST_REGIONS = 8
 
 def added_regions(overlay: Overlay, size: Size) -> list[Box]:
     """Boxes in the pixels of a child of this size, largest first."""
-    if not overlay.shared.any():
+    # An editor's border or black corner spills a little way into the picture.
+    inside = cv2.erode(overlay.inside, np.ones((7, 7), np.uint8), borderValue=0) > 0
+    if not inside.any():
         return []
     green = cv2.extractChannel(overlay.parent, 1)
     edges = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     # Blur, sharpening and compression all stray most at edges, so judge those against each other.
-    misses, inside = overlay.unexplained, overlay.shared > 0
+    misses = overlay.unexplained * inside
     some, slopes = misses[inside][::7], edges[inside][::7]
     steep = slopes >= np.quantile(slopes, 0.8)
-    usual = np.median(some) + edges * np.median(some[steep] / (slopes[steep] + 1))
+    usual = np.median(some) + edges * max(np.median(some[steep] / (slopes[steep] + 1)), 0.03)
     level = misses / (LEAST_CHANGE + 5 * usual)
     reach = np.ones((3 + 2 * (max(misses.shape) // 80),) * 2, np.uint8)
     joined = cv2.morphologyEx((level > 0.8).astype(np.uint8), cv2.MORPH_CLOSE, reach)

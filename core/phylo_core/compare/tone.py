@@ -9,9 +9,10 @@ from phylo_core.arrays import Array
 from phylo_core.compare.overlay import Overlay
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-GAMMAS = np.exp(np.linspace(-1, 1, 101))
+GAMMAS = np.exp(np.linspace(-1, 1, 161))
 LEAST_PIXELS = 60
 NOISE = 0.6 / 255
+LEAST_COLOUR = 3.5 / 255
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,36 @@ class Tone:
             before, after = before[unclipped], after[unclipped]
         if len(before) < LEAST_PIXELS:
             return cls()
-        brightness, contrast, gamma, curve = _levels(before @ LUMA, after @ LUMA)
+        tone = cls._given(_levels(before @ LUMA, _neutral(before, after)), before, after)
+        if abs(tone.saturation - 1) < 0.15:
+            # With the colours untouched, all three channels follow one curve, which is more exact.
+            closer = cls._given(_levels(before.ravel(), after.ravel()), before, after)
+            return closer if abs(closer.saturation - 1) < 0.04 and closer.curve < 0.01 else tone
+        return tone
+
+    @classmethod
+    def _given(cls, levels: tuple[float, float, float, float], before: Array, after: Array) -> "Tone":
+        brightness, contrast, gamma, curve = levels
         toned = (contrast * (before - 0.5) + 0.5 + brightness).clip(0, 1) ** (1 / gamma)
         expected, found = (colours - (colours @ LUMA)[:, None] for colours in (toned, after))
-        colourful = np.square(expected).mean() > (2.5 / 255) ** 2
-        saturation = (
-            float((expected * found).sum() / np.square(expected).sum()) if colourful else 1.0
-        )
+        had, has = (float(np.square(colour).mean()) ** 0.5 for colour in (expected, found))
+        saturation = 1.0
+        if had > LEAST_COLOUR:
+            grey = has < min(0.15 * had, 2 * NOISE)
+            saturation = 0.0 if grey else max(float((expected * found).mean()) / had**2, 0.01)
         cast = float(abs((found - saturation * expected).mean(axis=0)).max())
-        grey = colourful and abs(found).mean() < NOISE
-        return cls(brightness, contrast, gamma, curve, 0.0 if grey else saturation, cast)
+        return cls(brightness, contrast, gamma, curve, saturation, cast)
+
+
+def _neutral(before: Array, after: Array) -> Array:
+    """The child's luma, less what a change of saturation did: editors differ on what grey is."""
+    luma = before @ LUMA
+    colour = before - luma[:, None]
+    lightness = np.maximum.reduce([*colour.T]) + np.minimum.reduce([*colour.T])
+    terms = np.c_[colour[:, ::2], lightness, np.vander(luma - 0.5, 5)]
+    ridge = 1e-6 * len(terms) * np.diag([1, 1, 1, 1e-3, 1e-3, 1e-3, 1e-3, 0])
+    weights = np.linalg.solve(terms.T @ terms + ridge, terms.T @ (after @ LUMA))
+    return np.asarray(after @ LUMA - terms[:, :3] @ weights[:3])
 
 
 def _calm_pixels(overlay: Overlay) -> tuple[Array, Array]:

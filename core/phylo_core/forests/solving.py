@@ -1,8 +1,10 @@
 """The forests of a whole set. Groups that no edge joins are solved apart, as if alone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from phylo_core.arrays import ROOT
+from phylo_core.arrays import ROOT, Array
 from phylo_core.compare.odds import parent_probabilities
 from phylo_core.forests.fusion import Reconstruction, reconstruct
 from phylo_core.settings import Settings
@@ -20,19 +22,25 @@ def solve(
     apart = connected(size, costs) if learned else []
     shares = ((np.array(nodes), parent_probabilities(costs.among(nodes))[0]) for nodes in apart)
     probabilities = Table.joined(((nodes, Table.of(share, 0.0)) for nodes, share in shares), 0.0)
-    # The published stop rule, and a known number of trees, look at all edges together.
-    together = settings.trees or settings.gamma_used is not None
-    parts = [list(range(size))] if together else apart
+    parts = apart if settings.separable else [list(range(size))]
 
     def one(nodes: list[int], own: Work) -> Reconstruction:
         return reconstruct(costs.among(nodes), settings, own)
 
-    results = list(zip(parts, work.share(SOLVING, one, parts, list(map(len, parts))), strict=True))
+    results = work.share(SOLVING, one, parts, list(map(len, parts)))
+    whole = combine(size, settings, list(zip(map(np.array, parts), results, strict=True)))
+    return whole, probabilities if learned else None
+
+
+def combine(
+    size: int, settings: Settings, parts: Sequence[tuple[Array, Reconstruction]]
+) -> Reconstruction:
+    """From the forests of separate sets, each given with its nodes. Other nodes are roots."""
     forests = {name: np.full(size, ROOT) for name in (*settings.defaults.weights, "fusion")}
-    for nodes, result in results:
+    for nodes, result in parts:
         for name, forest in result.forests.items():
-            forests[name][nodes] = np.array([*nodes, ROOT])[forest]
-    agreement = Table.joined(
-        ((np.array(nodes), result.agreement) for nodes, result in results), 0.0
+            forests[name][nodes.astype(int)] = np.append(nodes, ROOT)[forest]
+    votes = Table.joined(((nodes, result.agreement) for nodes, result in parts), 0.0)
+    return Reconstruction(
+        forests, Table(0.0, {n: votes.column(n) or {ROOT: 1.0} for n in range(size)})
     )
-    return Reconstruction(forests, agreement), probabilities if learned else None

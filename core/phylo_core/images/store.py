@@ -1,31 +1,60 @@
 """Decoded pixels for the length of a run, within a memory budget."""
 
+from collections.abc import Iterable
 from threading import Lock
 
 from phylo_core.arrays import Pixels
 from phylo_core.images.reader import Picture
 
-BUDGET = 1536 * 1024**2
+BUDGET = 1200 * 1024**2
+LEAST_BUDGET = 160 * 1024**2
+FOR_EACH_FILE = 300 * 1024
+"""What a run holds of every file anyway: its preview and its keypoints."""
 
 
 class PixelStore:
     """Keeps what fits and decodes the rest again.
 
-    Nothing is evicted: stages sweep over all pictures in turn, so the oldest is needed next.
+    Stages sweep over a group of pictures in turn, so the oldest is the next to be needed. Pixels in
+    use are therefore never dropped; only idle ones make room for them.
     """
 
-    def __init__(self, budget: int = BUDGET) -> None:
-        self._room = budget
-        self._kept: dict[bytes, Pixels] = {}
+    def __init__(self, files: int = 0) -> None:
+        self._room = max(BUDGET - files * FOR_EACH_FILE, LEAST_BUDGET)
+        self._busy: dict[bytes, Pixels] = {}
+        self._idle: dict[bytes, Pixels] = {}
         self._lock = Lock()
 
+    def __reduce__(self) -> tuple[type["PixelStore"], tuple[()]]:
+        """Another machine decodes for itself."""
+        return PixelStore, ()
+
     def offer(self, picture: Picture, pixels: Pixels) -> None:
+        """Keep pixels that are not needed yet, if there is room."""
         with self._lock:
-            if pixels.nbytes <= self._room and picture.pixel_digest not in self._kept:
-                self._room -= pixels.nbytes
-                self._kept[picture.pixel_digest] = pixels
+            self._keep(self._idle, picture.pixel_digest, pixels)
+
+    def release(self, pictures: Iterable[Picture]) -> None:
+        """These pictures are no longer in use."""
+        with self._lock:
+            for key in {picture.pixel_digest for picture in pictures} & self._busy.keys():
+                self._idle[key] = self._busy.pop(key)
 
     def __getitem__(self, picture: Picture) -> Pixels:
-        if (pixels := self._kept.get(picture.pixel_digest)) is None:
-            self.offer(picture, pixels := picture.load())
+        key = picture.pixel_digest
+        with self._lock:
+            if key in self._idle:
+                self._busy[key] = self._idle.pop(key)
+            if key in self._busy:
+                return self._busy[key]
+        pixels = picture.load()
+        with self._lock:
+            while self._idle and pixels.nbytes > self._room:
+                self._room += self._idle.popitem()[1].nbytes
+            self._keep(self._busy, key, pixels)
         return pixels
+
+    def _keep(self, shelf: dict[bytes, Pixels], key: bytes, pixels: Pixels) -> None:
+        if pixels.nbytes <= self._room and key not in self._busy and key not in self._idle:
+            self._room -= pixels.nbytes
+            shelf[key] = pixels

@@ -1,5 +1,6 @@
 """Aligning two pictures: a first guess from keypoints or whole frames, refined on pixels."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,15 +8,16 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
-from phylo_core.images.resize import size_of
+from phylo_core.images.resize import rescaling, size_of
 from phylo_core.matching.keypoints import plausible, register
-from phylo_core.matching.views import View, relief, turned, whole_frame_map
+from phylo_core.matching.views import View, relief, stretched_grey, turned, whole_frame_map
 
 ALIKE_GISTS = 0.7
 SPOTS_A_SIDE = 8
 LEAST_SPOTS = 8
 MOST_SPOTS = 48
 WINDOW = 15
+LOOK_SIDE = 64
 FIRM_ERROR = 0.13
 LOOSE_ERROR = 0.8
 SOFTNESSES = (0.8, 3.0)
@@ -23,7 +25,10 @@ SOFTNESSES = (0.8, 3.0)
 
 @dataclass(frozen=True)
 class Link:
-    """A map between two pictures, and how far a typical spot strays from it, in preview pixels."""
+    """A map between two pictures, and how far a typical spot strays from it, in preview pixels.
+
+    The error is infinite for a first guess that the pixels did not bear out.
+    """
 
     affine: Affine
     error: float
@@ -38,20 +43,35 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
     """Align two pictures. `mirrored` says which way to try the keypoints first."""
     found: list[Link] = []
     for guess in _guesses(source, target, mirrored):
-        for softness in SOFTNESSES:
-            if refined := _refine(source, target, guess, softness):
-                if refined.firm:
-                    return refined
-                found.append(refined)
-                break
-    return min(found, key=lambda refined: refined.error, default=None)
+        attempts = (_refine(source, target, guess, softness) for softness in SOFTNESSES)
+        found.append(next(filter(None, attempts), Link(guess, math.inf)))
+        if found[-1].firm:
+            break
+    return min(found, key=lambda one: one.error, default=None)
+
+
+def look_alike(source: View, target: View, affine: Affine) -> bool:
+    """Whether two pictures show much the same scene, not just the same frame or the same paste."""
+    size, enlarge = (LOOK_SIDE, LOOK_SIDE), rescaling((LOOK_SIDE, LOOK_SIDE), target.size)
+    onto = np.linalg.inv(enlarge) @ affine @ source.enlarge
+    moved, inside = lay_over(stretched_grey(source.picture.preview), onto, size)
+    own = cv2.resize(stretched_grey(target.picture.preview), size, interpolation=cv2.INTER_AREA)
+    covered = inside.sum() / abs(np.linalg.det(onto)) / np.prod(size_of(source.picture.preview))
+    busy = [
+        cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 4 for a in (moved, own)
+    ]
+    # An app's frame is mostly blank, so where both are busy throughout is mostly the photograph.
+    where = cv2.erode((busy[0] & busy[1]).astype(np.uint8) & inside, np.ones((5, 5), np.uint8)) > 0
+    if min(covered, inside.mean()) < 0.4 or where.mean() < 0.05:
+        return False
+    before, after = (relief(grey, 1.5)[where] - 128.0 for grey in (moved, own))
+    return bool(before @ after > 0.55 * np.sqrt((before @ before) * (after @ after)))
 
 
 def _guesses(source: View, target: View, mirrored: bool) -> Iterator[Affine]:
+    ours, theirs = source.keypoints, target.keypoints
     for mirror in (mirrored, not mirrored):
-        if found := register(
-            source.keypoints.mirrored if mirror else source.keypoints, target.keypoints
-        ):
+        if found := register(ours.mirrored if mirror else ours, theirs):
             yield found[0]
     likeness = turned(source.gist) @ target.gist.ravel()
     if likeness.max() > ALIKE_GISTS:
@@ -64,10 +84,11 @@ def _refine(source: View, target: View, guess: Affine, softness: float) -> Link 
     backwards = abs(np.linalg.det(affine)) > 1
     if backwards:
         source, target, affine = target, source, np.linalg.inv(affine)
-    moved, inside = lay_over(source.grey, affine, size_of(target.grey))
-    if len(spots := _spots(target.corneriness, inside)) < LEAST_SPOTS:
+    grey = stretched_grey(target.picture.preview)
+    moved, inside = lay_over(stretched_grey(source.picture.preview), affine, size_of(grey))
+    if len(spots := _spots(cv2.cornerMinEigenVal(grey, 7), inside)) < LEAST_SPOTS:
         return None
-    before, after = relief(moved, softness), relief(target.grey, softness)
+    before, after = relief(moved, softness), relief(grey, softness)
     window = (WINDOW + 4 * int(softness),) * 2
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
     went = cv2.calcOpticalFlowPyrLK(
@@ -81,7 +102,7 @@ def _refine(source: View, target: View, guess: Affine, softness: float) -> Link 
         return None
     affine = target.enlarge @ np.vstack([step, [0, 0, 1]]) @ affine @ np.linalg.inv(source.enlarge)
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
-    coarseness = max(1.0, 200 / max(target.grey.shape))
+    coarseness = max(1.0, 200 / max(grey.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)
 
 

@@ -5,55 +5,71 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array
-from phylo_core.images.reader import Picture
+from phylo_core.arrays import Affine, Array, Pixels, Size
+from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import rescaling, size_of
+from phylo_core.images.turns import TURNS
 from phylo_core.matching.keypoints import Keypoints, detect
 from phylo_core.work import Memo
 
-KEYPOINT_SIDE = 200
-KEYPOINTS = 220
+PACKING = 600
 GIST_SIDE = 16
 LEAST_SIDE = 24
 
 
 @dataclass(frozen=True)
 class View:
-    """A picture as alignment sees it.
+    """A picture as alignment sees it. Only what is small or slow to make is kept.
 
     Attributes:
-        grey: The preview, with its contrast stretched.
-        enlarge: The map from `grey` to the picture's own pixels.
-        corneriness: How well each pixel of `grey` can be followed.
+        points, packed, pixel: Its `keypoints`, with descriptors packed as bytes.
         gist: The whole frame as a tiny square of unit length, for pictures that lack keypoints.
     """
 
-    sha256: str
-    size: tuple[int, int]
-    grey: Array
-    enlarge: Affine
-    corneriness: Array
-    keypoints: Keypoints
+    picture: Picture
+    points: Array
+    packed: Array
+    pixel: Array
     gist: Array
 
     @classmethod
-    def of(cls, picture: Picture, memo: Memo) -> "View":
-        grey = cv2.cvtColor(picture.preview, cv2.COLOR_RGB2GRAY)
-        grey = cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
+    def of(cls, picture: Picture, memo: Memo, *, fine: bool = False) -> "View":
+        """A `fine` view takes three times as long, and has keypoints in every small part."""
+        side, count, contrast = (PREVIEW_SIDE, 2000, 0.002) if fine else (200, 220, 0.004)
 
-        def describe() -> list[Array]:
-            found = detect(grey, picture.size, side=KEYPOINT_SIDE, count=KEYPOINTS, contrast=0.004)
-            return [found.points, found.descriptors, np.array(found.pixel)]
+        def measure() -> list[Array]:
+            grey = stretched_grey(picture.preview)
+            found = detect(grey, picture.size, side=side, count=count, contrast=contrast)
+            packed = (found.descriptors * PACKING).round().clip(0, 255).astype(np.uint8)
+            gist = cv2.resize(grey, (GIST_SIDE,) * 2, interpolation=cv2.INTER_AREA).astype(
+                np.float32
+            )
+            gist -= cv2.GaussianBlur(gist, (0, 0), 3)
+            gist /= max(float(np.linalg.norm(gist)), 1)
+            return [found.points, packed, np.array(found.pixel), gist]
 
-        points, descriptors, pixel = memo.recall(f"keypoints {picture.sha256}", describe)
-        found = Keypoints(points, descriptors, float(pixel))
-        gist = cv2.resize(grey, (GIST_SIDE,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32)
-        gist -= cv2.GaussianBlur(gist, (0, 0), 3)
-        gist /= max(float(np.linalg.norm(gist)), 1)
-        enlarge = rescaling(size_of(grey), picture.size)
-        return cls(
-            picture.sha256, picture.size, grey, enlarge, cv2.cornerMinEigenVal(grey, 7), found, gist
-        )
+        return cls(picture, *memo.recall(f"view{side} {picture.sha256}", measure))
+
+    def descriptors(self, count: int | None = None) -> Array:
+        return np.asarray(self.packed[:count] * np.float32(1 / PACKING))
+
+    @property
+    def keypoints(self) -> Keypoints:
+        return Keypoints(self.points, self.descriptors(), float(self.pixel))
+
+    @property
+    def size(self) -> Size:
+        return self.picture.size
+
+    @property
+    def enlarge(self) -> Affine:
+        """The map from the preview to the picture's own pixels."""
+        return rescaling(size_of(self.picture.preview), self.size)
+
+
+def stretched_grey(preview: Pixels) -> Array:
+    grey = cv2.cvtColor(preview, cv2.COLOR_RGB2GRAY)
+    return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
 
 
 def too_plain(picture: Picture) -> bool:
@@ -73,18 +89,11 @@ def relief(grey: Array, softness: float) -> Array:
 
 
 def turned(square: Array) -> Array:
-    """The eight turns and mirror images of a square, each as one row."""
-    return np.array([_turn(square, turn).ravel() for turn in range(8)])
+    """A square in each of `TURNS`, as one row each."""
+    return np.array([turn(square).ravel() for turn in TURNS.values()])
 
 
-def whole_frame_map(source: View, target: View, turn: int) -> Affine:
+def whole_frame_map(source: View, target: View, index: int) -> Affine:
     """The map that lays one whole frame on the other, after one of the turns of `turned`."""
-    came_from = np.stack([_turn(axis, turn).ravel() for axis in np.mgrid[:2, :2][::-1]])[:, :3]
-    went_to = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
-    on_a_square = went_to @ np.linalg.inv(np.vstack([came_from, [1, 1, 1]]))
-    affine: Affine = rescaling((2, 2), target.size) @ on_a_square @ rescaling(source.size, (2, 2))
-    return affine
-
-
-def _turn(square: Array, turn: int) -> Array:
-    return np.rot90(square.T if turn > 3 else square, turn)
+    turn = list(TURNS.values())[index]
+    return rescaling(turn.size(source.size), target.size) @ turn.affine(source.size)

@@ -3,12 +3,12 @@
 import hashlib
 import os
 import time
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from phylo_core.arrays import Size
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Paths, Skipped, find_files
 from phylo_core.images.reader import PREVIEW_SIDE, read
@@ -16,7 +16,7 @@ from phylo_core.search import database, drives, features
 from phylo_core.search.library import Entry, Folder, Library
 from phylo_core.search.model import SHIPPED, read_model
 from phylo_core.search.records import Record
-from phylo_core.work import Progress, Stage, Work, single_threaded_libraries
+from phylo_core.work import Stage, Work, single_threaded_libraries
 
 INDEXING = Stage("Indexing")
 SIDES = {"verified": PREVIEW_SIDE, "paper": features.SIDE}
@@ -88,33 +88,35 @@ def _read_all(
     files: Sequence[File], given: set[Path], library: Library, work: Work
 ) -> list[Skipped]:
     home = cache(lambda folder: drives.home(folder, given))
-    finished, saved = deque[tuple[Entry, Record | None]](), time.monotonic()
+    finished, saved = list[tuple[Entry, Record | None]](), time.monotonic()
+    method, model, skipped = library.method, library.model, list[Skipped]()
 
-    def read_one(file: File) -> Skipped | None:
+    def read_one(file: File) -> tuple[File, str, tuple[Size, Record] | Skipped]:
         # The stamp is taken first, so that a file written meanwhile is read again next time.
-        entry = Entry(file.path, home(file.path.parent), drives.stamp(file.path) or "")
-        if isinstance(result := read(file, SIDES[library.method]), Skipped):
-            if "cannot be" not in result.reason:  # a drive's failure may pass, so it is not kept
-                finished.append((replace(entry, skipped=result.reason), None))
-            return result
-        record = Record.of(result[0], library.model, only_paper=library.method == "paper")
-        finished.append((replace(entry, size=result[0].size), record))
-        return None
-
-    def save() -> None:
-        library.store([finished.popleft() for _ in range(len(finished))])
-
-    def advance(progress: Progress) -> None:
-        nonlocal saved
-        if time.monotonic() - saved > SAVE_SECONDS:
-            save()
-            saved = time.monotonic()
-        work.progress(progress)
+        stamp = drives.stamp(file.path) or ""
+        if isinstance(result := read(file, SIDES[method]), Skipped):
+            return file, stamp, result
+        return (
+            file,
+            stamp,
+            (result[0].size, Record.of(result[0], model, only_paper=method == "paper")),
+        )
 
     try:
-        return list(filter(None, replace(work, progress=advance).map(INDEXING, read_one, files)))
+        for file, stamp, result in work.each(INDEXING, read_one, files):
+            entry = Entry(file.path, home(file.path.parent), stamp)
+            if not isinstance(result, Skipped):
+                finished.append((replace(entry, size=result[0]), result[1]))
+            else:
+                skipped.append(result)
+                if "cannot be" not in result.reason:  # a drive's failure may pass, so is not kept
+                    finished.append((replace(entry, skipped=result.reason), None))
+            if time.monotonic() - saved > SAVE_SECONDS:
+                library.store(finished)
+                finished, saved = [], time.monotonic()
     finally:
-        save()
+        library.store(finished)
+    return sorted(skipped, key=lambda file: file.name)
 
 
 def _check_settings(library: Library, method: str | None, model: Path | None) -> None:

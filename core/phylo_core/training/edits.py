@@ -10,7 +10,7 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from phylo_core.arrays import Array, Pixels
 from phylo_core.images.resize import size_of
-from phylo_core.training.resamplers import pick_resizer, to_bytes, warp
+from phylo_core.training.resamplers import in_linear_light, pick_resizer, to_bytes, warp
 
 Edit = Callable[[Pixels, Random], Pixels]
 LEVELS = np.linspace(0, 1, 256)
@@ -31,6 +31,10 @@ def scale(pixels: Pixels, rng: Random, across: float, down: float | None = None)
 def shrink(pixels: Pixels, rng: Random) -> Pixels:
     factor = rng.choices([rng.uniform(0.5, 0.97), 0.5, log_uniform(rng, 0.08, 0.5)], [7, 1, 2])[0]
     return scale(pixels, rng, factor)
+
+
+def thumbnail(pixels: Pixels, rng: Random) -> Pixels:
+    return scale(pixels, rng, log_uniform(rng, 0.07, 0.35))
 
 
 def enlarge(pixels: Pixels, rng: Random) -> Pixels:
@@ -59,6 +63,13 @@ def crop(pixels: Pixels, rng: Random, most: float | None = None) -> Pixels:
     return pixels
 
 
+def square(pixels: Pixels, rng: Random) -> Pixels:
+    """The middle, as for a profile picture."""
+    side = min(pixels.shape[:2])
+    top, left = ((length - side) // 2 for length in pixels.shape[:2])
+    return np.ascontiguousarray(pixels[top : top + side, left : left + side])
+
+
 def trim(pixels: Pixels, rng: Random) -> Pixels:
     return crop(pixels, rng, 0.06)
 
@@ -72,7 +83,7 @@ def tilt(pixels: Pixels, rng: Random) -> Pixels:
 
 
 def mirror(pixels: Pixels, rng: Random) -> Pixels:
-    return cv2.flip(pixels, rng.choices([1, 0], [4, 1])[0])
+    return cv2.flip(pixels, rng.choices([1, 0], [3, 1])[0])
 
 
 def turn(pixels: Pixels, rng: Random) -> Pixels:
@@ -139,15 +150,21 @@ def vignette(pixels: Pixels, rng: Random) -> Pixels:
 
 
 def blur(pixels: Pixels, rng: Random) -> Pixels:
-    radius = log_uniform(rng, 0.4, 8)
+    radius = log_uniform(rng, 0.4, 12)
     if rng.random() < 0.25:
         return cv2.blur(pixels, (2 * math.ceil(radius) + 1,) * 2)
+    if rng.random() < 0.4:
+        return in_linear_light(pixels, lambda light: cv2.GaussianBlur(light, (0, 0), radius))
     return cv2.GaussianBlur(pixels, (0, 0), radius)
 
 
 def sharpen(pixels: Pixels, rng: Random, most: float | None = None) -> Pixels:
     most = most or rng.choices([1.5, 6], [3, 1])[0]
     radius, percent = log_uniform(rng, 0.5, 1 + most), round(100 * rng.uniform(0.2, most))
+    if rng.random() < 0.25:
+        return in_linear_light(
+            pixels, lambda a: a + percent / 100 * (a - cv2.GaussianBlur(a, (0, 0), radius))
+        )
     mask = ImageFilter.UnsharpMask(radius, percent, rng.choice([0, 0, 3, rng.randint(1, 12)]))
     return np.asarray(Image.fromarray(pixels).filter(mask))
 

@@ -45,7 +45,21 @@ def everyday(donor: Donor) -> Habit:
 def one_editor(donor: Donor, rng: Random) -> Habit:
     """One person tries one edit after another, and always saves in the same way."""
     encoder = Encoder.pick(rng, *rng.choice([(70, 95), (88, 100)]))
-    return lambda data, rng: encoder.encode(_edited(decode(data), 1, donor, rng, evenly=True))
+    themes: list[list[Edit]] = [
+        [edits.mirror, edits.turn],
+        [edits.shrink, edits.squash, edits.thumbnail, edits.blur, edits.sharpen, edits.tone],
+        [edits.tone, edits.curves, edits.saturate, edits.stretch_levels, edits.grey],
+        [edits.tone, overlays.sticker, lambda pixels, rng: overlays.paste(pixels, donor(rng), rng)],
+    ]
+    theme = rng.choice(themes) if rng.random() < 0.5 else []
+
+    def habit(data: bytes, rng: Random) -> bytes:
+        if not theme:
+            return encoder.encode(_edited(decode(data), 1, donor, rng, evenly=True))
+        pixels = rng.choice(theme)(decode(data), rng)
+        return encoder.encode(rng.choice(theme)(pixels, rng) if rng.random() < 0.25 else pixels)
+
+    return habit
 
 
 def qualities(rng: Random) -> Habit:
@@ -67,8 +81,9 @@ def site(side: int, rng: Random) -> Habit:
         lambda pixels, rng: edits.sharpen(pixels, rng, 0.9),
         edits.curves,
         edits.denoise,
+        edits.square,
     ]
-    finish, setting = rng.choices(finishes, [14, 4, 1, 0.5])[0], rng.random()
+    finish, setting = rng.choices(finishes, [14, 4, 1, 0.5, 0.5])[0], rng.random()
     always, own_decoder = rng.random() < 0.15, rng.random() < 0.35
 
     def habit(data: bytes, rng: Random) -> bytes:
@@ -106,6 +121,7 @@ def _edited(
         edits.grain: 0.1,
         lambda pixels, rng: overlays.paste(pixels, donor(rng), rng): 1.2,
         overlays.mark: 0.8,
+        overlays.sticker: 0.5,
         overlays.lettering: 3,
         overlays.frame: 0.7,
         overlays.screenshot: 3,

@@ -12,12 +12,10 @@ from phylo_core.compare.learned.comparer import believe
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.examiner import Examiner
 from phylo_core.compare.learned.network import Network
-from phylo_core.images.files import find_files
-from phylo_core.images.reader import Picture
+from phylo_core.images.files import File, find_files
 from phylo_core.images.store import PixelStore
-from phylo_core.matching.alignment import align
-from phylo_core.matching.views import View, too_plain
 from phylo_core.reading import read_files
+from phylo_core.survey import Survey
 from phylo_core.training.descent import Lesson
 from phylo_core.work import Work
 
@@ -26,7 +24,7 @@ from phylo_core.work import Work
 class Group:
     """Aligned pictures, the quick look at them, and each one's true parent and family."""
 
-    pictures: list[Picture]
+    files: list[File]
     screened: Evidence
     parents: Forest
     families: Array
@@ -41,7 +39,10 @@ class Group:
     def for_judge(self, screen: Network) -> Lesson:
         belief = believe(screen, self.screened, inputs.for_screening(self.screened))
         chosen = inputs.shortlist(self.screened, belief)
-        evidence = Examiner(self.pictures, PixelStore(), Work()).examine(self.screened, chosen)
+        found, _ = read_files(self.files, store := PixelStore(), Work())
+        evidence = Examiner([first for first, *_ in found], store, Work()).examine(
+            self.screened, chosen
+        )
         return self._lesson(evidence, inputs.for_judging(evidence, belief))
 
     def _lesson(self, evidence: Evidence, rows: Array) -> Lesson:
@@ -58,11 +59,12 @@ def groups_of(case: Path) -> list[Group]:
     truth, store, work = json.loads((case / "truth.json").read_text()), PixelStore(), Work()
     family = {name: number for number, names in enumerate(truth["families"]) for name in names}
     found, _ = read_files(find_files(case / "images"), store, work)
-    pictures, groups = [first for first, *_ in found if not too_plain(first)], []
-    for alignment in align([View.of(picture, work.memo) for picture in pictures], work):
+    pictures, groups = [first for first, *_ in found], []
+    for alignment in Survey.of(pictures, work).groups:
         members = [pictures[node] for node in alignment.nodes]
         index = {picture.name: node for node, picture in enumerate(members)}
         parents = np.array([index.get(truth["parents"][name], ROOT) for name in index])
         screened = Examiner(members, store, work).screen(alignment)
-        groups.append(Group(members, screened, parents, np.array([family[name] for name in index])))
+        files = [File(picture.path, picture.name) for picture in members]
+        groups.append(Group(files, screened, parents, np.array([family[name] for name in index])))
     return groups

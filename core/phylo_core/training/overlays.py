@@ -5,7 +5,7 @@ from random import Random
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from phylo_core.arrays import Pixels
 from phylo_core.images.resize import size_of
@@ -73,15 +73,26 @@ def screenshot(pixels: Pixels, rng: Random) -> Pixels:
     return np.asarray(page)
 
 
+def sticker(pixels: Pixels, rng: Random) -> Pixels:
+    """Clip art: a few flat shapes with outlines."""
+    left, top, right, bottom = _box(pixels, rng, 0.1, 0.45)
+    draw = ImageDraw.Draw(image := Image.fromarray(pixels))
+    for _ in range(rng.randint(1, 4)):
+        corners = [(rng.randint(left, right), rng.randint(top, bottom)) for _ in range(5)]
+        draw.polygon(corners, _colour(rng), _colour(rng), rng.randint(1, 4))
+    return np.asarray(image)
+
+
 def paste(pixels: Pixels, donor: Pixels, rng: Random) -> Pixels:
-    left, top, right, bottom = box = _box(pixels, rng, 0.12, 0.55)
-    piece = (
-        Image.fromarray(donor).crop(_box(donor, rng, 0.3, 1)).resize((right - left, bottom - top))
-    )
-    outline = Image.new("L", piece.size, rng.choice([0, 255]))
-    ImageDraw.Draw(outline).ellipse((0, 0, *piece.size), 255)
+    """A part of the donor or all of it, as a rectangle or an oval, mostly in its own shape."""
+    left, top, right, bottom = _box(pixels, rng, 0.12, 0.6)
+    piece, size = Image.fromarray(donor), (right - left, bottom - top)
+    piece = piece.crop(_box(donor, rng, 0.3, 1)) if rng.random() < 0.65 else piece
+    piece = ImageOps.fit(piece, size) if rng.random() < 0.8 else piece.resize(size)
+    outline = Image.new("L", size, rng.choice([0, 255, 255]))
+    ImageDraw.Draw(outline).ellipse((0, 0, *size), 255)
     image = Image.fromarray(pixels)
-    image.paste(piece, box, outline)
+    image.paste(piece, (left, top) if rng.random() < 0.75 else (0, 0), outline)
     return np.asarray(image)
 
 

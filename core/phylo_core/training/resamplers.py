@@ -9,7 +9,7 @@ import numpy as np
 import pyvips
 from PIL import Image
 
-from phylo_core.arrays import Affine, Pixels, Size
+from phylo_core.arrays import Affine, Array, Pixels, Size
 from phylo_core.images.resize import size_of
 
 Resizer = Callable[[Pixels, Size], Pixels]
@@ -31,7 +31,7 @@ def pick_resizer(rng: Random) -> Resizer:
         (partial(_vips, "lanczos3"), 2),
         (partial(_vips, "lanczos2"), 1),
         (partial(_vips, "mitchell"), 2),
-        (_in_linear_light, 0.7),
+        (_in_linear_light, 3),
         (_halving_first, 1.5),
     ]
     return rng.choices([resizer for resizer, _ in odds], [weight for _, weight in odds])[0]
@@ -78,10 +78,20 @@ def _vips(kernel: str, pixels: Pixels, size: Size) -> Pixels:
     return np.asarray(image.resize(across, vscale=down, kernel=kernel).numpy())
 
 
+def in_linear_light(pixels: Pixels, change: Callable[[Array], Array]) -> Pixels:
+    """Some editors filter the light itself rather than the levels that encode it."""
+    light = change(cv2.LUT(pixels, np.linspace(0, 1, 256, dtype=np.float32) ** 2.2))
+    return to_bytes(255 * cv2.pow(light.clip(0), 1 / 2.2))
+
+
 def _in_linear_light(pixels: Pixels, size: Size) -> Pixels:
-    light = cv2.LUT(pixels, np.linspace(0, 1, 256, dtype=np.float32) ** 2.2)
-    flag = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC
-    return to_bytes(255 * cv2.resize(light, size, interpolation=flag).clip(0) ** (1 / 2.2))
+    def resize(light: Array) -> Array:
+        if size[0] % 2:
+            return cv2.resize(light, size, interpolation=cv2.INTER_AREA)
+        planes = (Image.fromarray(plane) for plane in cv2.split(light))
+        return np.dstack([np.asarray(p.resize(size, Image.Resampling.LANCZOS)) for p in planes])
+
+    return in_linear_light(pixels, resize)
 
 
 def _halving_first(pixels: Pixels, size: Size) -> Pixels:

@@ -13,7 +13,7 @@ from phylo_core.errors import PhyloError
 from phylo_core.images.files import File, Skipped, find_files
 from phylo_core.images.reader import read
 from phylo_core.images.resize import shrink, size_of
-from phylo_core.training import edits, overlays
+from phylo_core.training import edits, graphics, overlays
 from phylo_core.training.resamplers import to_bytes, warp
 
 
@@ -76,6 +76,8 @@ def _reframed(photo: Pixels, side: int, rng: Random) -> Pixels:
         (edits.curves, 0.3),
         (edits.tone, 0.15),
         (edits.grey, 0.04),
+        (graphics.shallow_focus, 0.08),
+        (graphics.drawing, 0.04),
     ):
         photo = edit(photo, rng) if rng.random() < chance else photo
     if side > 1.4 * max(photo.shape):  # a camera's full frame is soft, with noise in its pixels

@@ -18,14 +18,14 @@ from phylo_core.training.habits import Donor, Habit
 from phylo_core.training.shots import Sources
 
 Parents = dict[str, str | None]
-STYLES = {"slight": 24, "everyday": 30, "sites": 25, "one editor": 9, "mixed": 9, "saves": 3}
+STYLES = {"slight": 22, "everyday": 27, "sites": 25, "one editor": 15, "mixed": 8, "saves": 3}
 
 
 def simulate(sources: Sources, folder: Path, seed: str) -> None:
     """Write one case as `folder/images/` and `folder/truth.json`."""
     rng = Random(seed)
     style = rng.choices(list(STYLES), list(STYLES.values()))[0]
-    sides = {(450, 1100): 86, (100, 400): 7, (1500, 3600): 16 if style == "sites" else 1.5}
+    sides = {(450, 1200): 86, (100, 400): 7, (1500, 3600): 16 if style == "sites" else 1.5}
     side = round(log_uniform(rng, *rng.choices(list(sides), list(sides.values()))[0]))
     files: dict[str, bytes] = {}
 

@@ -136,7 +136,7 @@ def test_stale_measurements_are_not_reused(case, measured, monkeypatch, what):
     monkeypatch.setitem(memo.provenance(), what, "another")
     case.run()
     assert "astronaut.jpg" in measured
-    assert any(key.startswith("keypoints") for key in measured)
+    assert any(key.startswith("view") for key in measured)
     assert sql(case.path, "SELECT count(DISTINCT tag) FROM measurements") == [(1,)]
 
 
@@ -181,7 +181,7 @@ Case.new_scratch(pathlib.Path(sys.argv[1])).run(sys.argv[2], Settings(rounds=5),
         result = case.run()
         case.save_as(tmp_path / "kept.phylo")
         case.set_details(Details(title="After saving"))
-    assert not [key for key in measured if key.startswith("keypoints") or key.endswith(".jpg")]
+    assert not [key for key in measured if key.startswith("view") or key.endswith(".jpg")]
     assert to_json(result) == to_json(analyze(evidence, QUICK))
     assert list((tmp_path / "scratch").iterdir()) == []
     with Case(tmp_path / "kept.phylo") as case:

@@ -68,7 +68,8 @@ def related(paper_analysis):
     analysis = replace(
         paper_analysis,
         reconstruction=replace(paper_analysis.reconstruction, forests={"fusion": fused}),
-        comparison=replace(paper_analysis.comparison, kin=[[top, crop]], scenes=[[top, coffee]]),
+        comparison=replace(paper_analysis.comparison, kin=[[top, crop]]),
+        shots=[(top, coffee)],
         probabilities=Table.of(odds, 0.0),
         donors=[Donor(coffee, small, (0, 0, 160, 100), (24, 24, 120, 60))],
         dates={top: [datetime(2020, 1, 1)], small: [datetime(2001, 1, 1)]},

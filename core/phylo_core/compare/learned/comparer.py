@@ -1,6 +1,6 @@
-"""The learned method, from pictures to the cost of each edge among them."""
+"""The learned method, from one group of aligned pictures to the cost of each edge among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,28 +17,12 @@ from phylo_core.compare.lossless import lossless
 from phylo_core.compare.odds import parent_probabilities
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
-from phylo_core.matching.alignment import Alignment, align
-from phylo_core.matching.views import View
+from phylo_core.matching.alignment import Alignment
 from phylo_core.table import Table
-from phylo_core.work import Stage, Work
-
-COMPARING = Stage("Comparing", 0.42, 0.87)
+from phylo_core.work import Work
 
 
 def compare(
-    pictures: Sequence[Picture], views: Mapping[int, View], store: PixelStore, work: Work
-) -> Comparison:
-    """Compare those of the pictures that have views."""
-    nodes, groups = np.array(list(views)), align(list(views.values()), work)
-
-    def one(group: Alignment, own: Work) -> tuple[Array, Comparison]:
-        members = nodes[group.nodes]
-        return members, _within([pictures[node] for node in members], group, store, own)
-
-    return Comparison.joined(work.share(COMPARING, one, groups, [len(g.nodes) for g in groups]))
-
-
-def _within(
     pictures: Sequence[Picture], alignment: Alignment, store: PixelStore, work: Work
 ) -> Comparison:
     model, examiner = shipped(), Examiner(pictures, store, work)
@@ -50,7 +34,7 @@ def _within(
     edges = list(zip(evidence.parents.tolist(), evidence.children.tolist(), strict=True))
     maps = dict(zip(edges, np.linalg.inv(evidence.backward), strict=True))
     for (a, b), affine in maps.items():
-        if a < b and lossless(pictures[a], pictures[b], affine, store):
+        if a < b and lossless(pictures[b], pictures[a], affine, store):
             costs[a, b] = costs[b, a] = min(costs[a, b], costs[b, a])
     sharpness = dict(zip(edges, np.exp(evidence.features[:, SHARPNESS]).tolist(), strict=True))
     kinship = screened.matrix(model.kin(quick), np.nan)

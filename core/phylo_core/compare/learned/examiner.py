@@ -7,8 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from phylo_core.arrays import Affine, Array
-from phylo_core.compare.learned import frames, residuals
+from phylo_core.arrays import Affine, Array, Edge
+from phylo_core.compare.learned import frames, residuals, walk
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.fit import QUICK, THOROUGH, fit
 from phylo_core.compare.learned.replay import Replayer
@@ -20,13 +20,15 @@ from phylo_core.matching.alignment import Alignment
 from phylo_core.work import Stage, Work
 
 CUTTING = Stage("Reading compression grids", 0.0, 0.05)
-SCREENING = Stage("Screening pairs", 0.05, 0.3)
-FITTING = Stage("Fitting likely parents", 0.3, 0.95)
-CONTESTING = Stage("Weighing rival parents", 0.95, 1.0)
+SCREENING = Stage("Screening pairs", 0.05, 0.25)
+FITTING = Stage("Fitting likely parents", 0.25, 0.83)
+CONTESTING = Stage("Weighing rival parents", 0.83, 0.87)
 
 Measured = Sequence[Array]
 """An edge's refined map and its features, then whatever its contests need."""
 Measure = Callable[[Callable[[], Pyramid], int, int, Affine], Measured]
+Rival = tuple[tuple[Array, Array, Array], Array]
+"""How each block of the tiles fared, and each cell of the frame."""
 
 
 class Examiner:
@@ -42,23 +44,40 @@ class Examiner:
         self._replayer = Replayer(pictures, store)
 
     def screen(self, alignment: Alignment) -> Evidence:
-        parents, children = np.nonzero(alignment.related)
-        edges = parents, children, alignment.maps(children, parents)
-        return self._evidence(
-            parents, children, self._each(SCREENING, "quick", self._quick, *edges)
-        )
+        found: dict[Edge, Measured] = {}
+        pairs, misses = walk.first_pairs(alignment), np.full(alignment.related.shape, np.inf)
+        for round_ in range(1, walk.ROUNDS + 1):
+            parents, children = np.nonzero(pairs)
+            stage = SCREENING if pairs is alignment.related else SCREENING.part(round_, walk.ROUNDS)
+            new = self._each(
+                stage, self._quick, parents, children, alignment.maps(children, parents)
+            )
+            found.update(
+                zip(zip(parents.tolist(), children.tolist(), strict=True), new, strict=True)
+            )
+            misses[parents, children] = [features[residuals.MISSES] or 1e6 for _, features in new]
+            if (
+                len(found) == alignment.related.sum()
+                or not (pairs := walk.next_pairs(misses, alignment.related)).any()
+            ):
+                break
+        parents, children = np.nonzero(np.isfinite(misses))
+        return self._evidence(parents, children, [found[edge] for edge in sorted(found)])
 
     def examine(self, screened: Evidence, chosen: Array) -> Evidence:
         """Look thoroughly at the edges that `chosen` marks, which must include their reverses."""
         parents, children = screened.parents[chosen], screened.children[chosen]
-        found = self._each(
-            FITTING, "thorough", self._thorough, parents, children, screened.backward[chosen]
-        )
+        found = self._each(FITTING, self._thorough, parents, children, screened.backward[chosen])
 
         def into(child: int) -> list[tuple[int, int, Array]]:
             steps, detail = self._tiles[child].steps, frames.detail(self._pictures[child])
-            pairs = permutations(np.flatnonzero(children == child).tolist(), 2)
-            return [(a, b, _contest(found[a], found[b], steps, detail)) for a, b in pairs]
+            entering = {
+                int(edge): _unpacked(found[edge]) for edge in np.flatnonzero(children == child)
+            }
+            pairs = permutations(entering.items(), 2)
+            return [
+                (a, b, _contest(ours, theirs, steps, detail)) for (a, ours), (b, theirs) in pairs
+            ]
 
         by_child = self._work.map(CONTESTING, into, range(screened.size))
         rows = sorted((row for rows in by_child for row in rows), key=lambda row: row[:2])
@@ -71,7 +90,6 @@ class Examiner:
     def _each(
         self,
         stage: Stage,
-        kind: str,
         measure: Measure,
         parents: Array,
         children: Array,
@@ -81,10 +99,11 @@ class Examiner:
 
         def from_one(parent: int) -> list[Measured]:
             source, found = self._pictures[parent], []
-            levels = cache(lambda: pyramid(self._store[source]))
-            for edge in np.flatnonzero(parents == parent):
+            levels = cache(lambda: pyramid(self._store[source], glows=stage == FITTING))
+            for edge in range(*np.searchsorted(parents, [parent, parent + 1])):
                 self._work.check()
-                key = f"{kind} {source.sha256} {self._pictures[children[edge]].sha256}"
+                target = self._pictures[children[edge]]
+                key = f"{measure.__name__[1:]} {source.sha256} {target.sha256}"
                 task = partial(measure, levels, parent, children[edge], backward[edge])
                 found.append(self._work.memo.recall(key, task))
             return found
@@ -107,7 +126,14 @@ class Examiner:
         replayed = self._replayer.features(parent, child, found.backward, any_tables=True)
         content, misses = frames.content(source, target, np.linalg.inv(found.backward))
         features = np.concatenate([found.features, replayed, content])
-        return found.backward, features, found.tiles, found.residual, found.trust, misses
+        return (
+            found.backward,
+            features,
+            found.tiles,
+            found.residual.astype(np.float16),
+            found.trust,
+            misses,
+        )
 
     def _evidence(self, parents: Array, children: Array, found: Sequence[Measured]) -> Evidence:
         backward, features = (np.array([measured[part] for measured in found]) for part in (0, 1))
@@ -118,8 +144,11 @@ class Examiner:
         return Evidence(len(sizes), parents, children, backward, features)
 
 
-def _contest(ours: Measured, theirs: Measured, steps: Array, detail: Array) -> Array:
-    by_block = residuals.contest(
-        (ours[2], ours[3], ours[4]), (theirs[2], theirs[3], theirs[4]), steps
-    )
-    return np.concatenate([by_block, frames.contest(ours[5], theirs[5], detail)])
+def _unpacked(measured: Measured) -> Rival:
+    _, _, tiles, residual, trust, misses = measured
+    return (tiles, residual.astype(np.float32), trust), misses
+
+
+def _contest(ours: Rival, theirs: Rival, steps: Array, detail: Array) -> Array:
+    by_block = residuals.contest(ours[0], theirs[0], steps)
+    return np.concatenate([by_block, frames.contest(ours[1], theirs[1], detail)])

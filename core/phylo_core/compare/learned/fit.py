@@ -1,12 +1,13 @@
 """Fitting one parent to one child: the edit that comes closest, and what it leaves unexplained."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
 from phylo_core.compare.learned import terms
-from phylo_core.compare.learned.residuals import SUMMARY, summarise
+from phylo_core.compare.learned.residuals import SHARPNESS, SUMMARY, summarise
 from phylo_core.compare.learned.sampling import Pyramid
 from phylo_core.compare.learned.solver import solve
 from phylo_core.compare.learned.tiles import AREA, Tiles, dct
@@ -50,10 +51,12 @@ def fit(
         terms.build(parent, backward, child.origins[chosen], child.channel, frame, values)
         values, target = dct(values), child.coefficients[chosen]
         weights, residual, trust = solve(values, target, child.steps, effort.rounds)
-        backward, shift = _moved(backward, weights, child.origins[chosen], frame)
+        summary = summarise(values, weights, target, child.steps, residual, trust)
+        # A child with more contrast or sharpness shows the same shift more strongly.
+        gain = max(weights[terms.PLAIN], 0.3) * math.exp(max(summary[SHARPNESS], 0))
+        backward, shift = _moved(backward, weights / gain, child.origins[chosen], frame)
         if shift < effort.settled:
             break
-    summary = summarise(values, weights, target, child.steps, residual, trust)
     weights[terms.PLAIN] -= 1
     features = [summary, np.arcsinh(20 * weights), [np.log(shift + 0.003)]]
     return Fit(backward, np.concatenate(features, dtype=np.float32), chosen, residual, trust)
@@ -63,14 +66,9 @@ def fit(
 def _moved(backward: Affine, weights: Array, origins: Array, frame: Array) -> tuple[Affine, float]:
     """The map with the fitted shifts taken in, and how far they move a typical tile."""
     moved, squares = backward.copy(), 0.0
-    gain = max(weights[terms.PLAIN], 0.3)
     for axis in range(2):
         across, down, whole = weights[terms.SHIFTS + 3 * axis : terms.SHIFTS + 3 * axis + 3]
-        across, down, whole = (
-            across * frame[0] / gain,
-            down * frame[1] / gain,
-            (whole - across - down) / gain,
-        )
+        across, down, whole = across * frame[0], down * frame[1], whole - across - down
         for row in range(2):
             moved[row, 0] += backward[row, axis] * across
             moved[row, 1] += backward[row, axis] * down

@@ -14,7 +14,7 @@ MAP_SIDE = 32
 WORST_MISS = 40
 CONTEST = 4
 LOSSY = {"WebP", "AVIF", "HEIF", "JPEG XL", "JPEG 2000"}
-_ZONES, _MEASURES = 6, 11
+_ZONES, _MEASURES = 7, 11
 
 
 def traits(picture: Picture, tiles: Tiles) -> Array:
@@ -99,7 +99,8 @@ def _coarse(values: Array) -> Array:
 def _by_zone(
     parent: Array, child: Array, inside: Array, shared: Array, unexplained: Array
 ) -> Array:
-    """Zones: outside the parent; shared; changed a little; changed much; clipped in either."""
+    """Zones: outside the parent; shared; changed a little; changed much; clipped in either;
+    and the rim of what changed, where a paste leaves a seam."""
     sums = np.zeros((_ZONES, _MEASURES), np.float32)
     values = np.ones(_MEASURES, np.float32)
     for y in range(len(child) - 1):
@@ -116,6 +117,7 @@ def _by_zone(
                 within and values[1] > 30,
                 within and values[4] > 0,
                 within and values[8] > 0,
+                within and (values[1] > 12) != (unexplained[y + 1, x + 1] > 12),
             )
             for zone in range(_ZONES):
                 if zones[zone]:

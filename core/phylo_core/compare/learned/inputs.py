@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phylo_core.arrays import ROOT, Array
+from phylo_core.arrays import Array
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.residuals import SUMMARY
 from phylo_core.compare.learned.terms import QUICK_TERMS
@@ -51,20 +51,12 @@ def for_judging(evidence: Evidence, belief: Array) -> Array:
         return [sums[:, :-1] / (sums[:, -1:] + 1e-6), np.log(sums[:, -1:] + 1e-3)]
 
     gaps = np.arcsinh(5 * (evidence.features[ours] - evidence.features[theirs]))
-    both = np.hstack([evidence.features, _log_odds(belief[evidence.parents, evidence.children])])
     columns = [
-        both,
-        both[evidence.reverse],
-        _log_odds(belief[ROOT, evidence.children]),
-        _log_odds(belief[ROOT, evidence.parents]),
-        *pooled(np.hstack([evidence.contests, gaps]), belief[rival, child] + 1e-7),
+        evidence.features,
+        evidence.features[evidence.reverse],
+        *pooled(np.hstack([evidence.contests, gaps]), belief[rival, child] ** 0.7 + 1e-5),
         *pooled(evidence.contests, belief[rival, parent] + 1e-8),
         *pooled(evidence.contests, belief[parent, rival] + 1e-8),
         *pooled(evidence.contests, belief[child, rival] + 1e-8),
     ]
     return np.hstack(columns, dtype=np.float32)
-
-
-def _log_odds(probability: Array) -> Array:
-    odds: Array = np.log((probability + 1e-3) / (1.001 - probability))[:, None]
-    return odds

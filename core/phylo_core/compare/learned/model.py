@@ -1,7 +1,8 @@
 """The three networks that ship, and the file that holds them."""
 
+import io
 from functools import cache
-from pathlib import Path
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +21,10 @@ class Model(NamedTuple):
     judge: Network
     kin: Network
 
-    def save(self, path: Path) -> None:
-        packed = (network.pack(name) for name, network in self._asdict().items())
-        with path.open("wb") as file:
-            np.savez(
-                file, allow_pickle=False, **{key: a for part in packed for key, a in part.items()}
-            )
+    def to_bytes(self) -> bytes:
+        packed = (network.pack(name).items() for name, network in self._asdict().items())
+        np.savez(saved := io.BytesIO(), allow_pickle=False, **dict(chain.from_iterable(packed)))
+        return saved.getvalue()
 
 
 @cache

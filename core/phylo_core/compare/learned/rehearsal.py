@@ -11,7 +11,6 @@ from phylo_core.compare.learned.sampling import pyramid
 from phylo_core.compare.learned.tiles import AREA, LUMA, cut
 from phylo_core.images.reader import Picture
 from phylo_core.matching.keypoints import register
-from phylo_core.matching.likeness import resembling
 from phylo_core.matching.views import View
 from phylo_core.work import Memo
 
@@ -31,6 +30,6 @@ def rehearsals() -> list[Callable[[], object]]:
         lambda: fit.fit(pyramid(pixels), cut(picture, pixels), picture.size, same, fit.QUICK),
         lambda: residuals.contest(blocks, blocks, ones[0]),
         lambda: frames.content(picture, picture, same),
-        lambda: (resembling(view, [view], 1), register(view.keypoints, view.keypoints)),
+        lambda: register(view.keypoints, view.keypoints),
         lambda: replay.compare(*[replay.sketch(pixels)] * 3),
     ]

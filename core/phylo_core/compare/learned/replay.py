@@ -13,9 +13,10 @@ from phylo_core.compiled import kernel
 from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
+from phylo_core.images.turns import Turn
 
 FEATURES = 24
-ALIKE = 2.5
+ALIKE = 2
 _SIGNS = np.random.default_rng(0).permutation(np.repeat([-1, 1], 32)).reshape(8, 8, 1)
 _PROBES = np.array([_SIGNS * [77, 150, 29], _SIGNS * [160, -256, 96]], np.int32).reshape(2, 8, 24)
 
@@ -25,34 +26,30 @@ class Replayer:
 
     def __init__(self, pictures: Sequence[Picture], store: PixelStore) -> None:
         self._pictures, self._store = pictures, store
-        self._sketches: dict[tuple[int, Jpeg | None], Array] = {}
+        self._sketches: dict[tuple[int, Turn, Jpeg | None], Array] = {}
 
     def features(self, parent: int, child: int, backward: Affine, *, any_tables: bool) -> Array:
-        """Zeros unless the child could be the parent saved again, with no edit."""
+        """Zeros unless the child could be the parent saved again, with no edit but a turn."""
         before, after = self._pictures[parent], self._pictures[child]
-        if not (
-            after.jpeg
-            and (any_tables or before.jpeg == after.jpeg)
-            and _unedited(before, after, backward)
-        ):
-            return np.zeros(FEATURES, np.float32)
-        return compare(self._sketch(parent), self._sketch(parent, after.jpeg), self._sketch(child))
+        if after.jpeg and (any_tables or before.jpeg == after.jpeg):
+            turn = Turn.undoing(backward, before.size, after.size, within=2)
+            if turn and _alike(turn(before.preview), after.preview):
+                own, replayed = self._sketch(parent, turn), self._sketch(parent, turn, after.jpeg)
+                return compare(own, replayed, self._sketch(child, Turn()))
+        return np.zeros(FEATURES, np.float32)
 
-    def _sketch(self, node: int, saved_as: Jpeg | None = None) -> Array:
-        if (node, saved_as) not in self._sketches:
-            pixels = self._store[self._pictures[node]]
+    def _sketch(self, node: int, turn: Turn, saved_as: Jpeg | None = None) -> Array:
+        if (key := (node, turn, saved_as)) not in self._sketches:
+            pixels = turn(self._store[self._pictures[node]])
             pixels = (saved_as.replay(pixels) if saved_as else pixels).view()
             pixels.flags.writeable = False  # one type for all, so that the kernel compiles once
-            self._sketches[node, saved_as] = sketch(pixels)
-        return self._sketches[node, saved_as]
+            self._sketches[key] = sketch(pixels)
+        return self._sketches[key]
 
 
-def _unedited(parent: Picture, child: Picture, backward: Affine) -> bool:
-    return (
-        parent.size == child.size
-        and (abs(backward - np.eye(3)) @ [*child.size, 1]).max() < 2
-        and cv2.norm(parent.preview, child.preview, cv2.NORM_L1) < ALIKE * child.preview.size
-    )
+def _alike(one: Pixels, other: Pixels) -> bool:
+    """Whether most of two previews is the same. A paste may cover the rest."""
+    return 2 * int((cv2.absdiff(one[::2], other[::2]) <= ALIKE).sum()) > one[::2].size
 
 
 @kernel

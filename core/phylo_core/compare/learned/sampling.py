@@ -25,14 +25,27 @@ _SHAPES = np.array(
     np.float32,
 )
 
+_SQUARES = np.arange(256, dtype=np.uint16) ** 2
+
 Pyramid = tuple[Pixels, ...]
 
 
-def pyramid(pixels: Pixels) -> Pyramid:
-    """A picture at every power of two. Pixel x of level k lies at x·2ᵏ."""
+def pyramid(pixels: Pixels, *, glows: bool = True) -> Pyramid:
+    """A picture at every power of two, pixel x of level k lying at x·2ᵏ; then each level's glow.
+
+    The glow is how much brighter, in quarters of a level, averaging in linear light would leave it.
+    """
     levels = [np.ascontiguousarray(pixels).view()]
     while len(levels) < LEVELS:
         levels.append(cv2.pyrDown(levels[-1]))
+    light = cv2.LUT(cv2.extractChannel(pixels, 1), _SQUARES) if glows else None
+    levels.append(np.zeros((1, 1, 1), np.uint8))
+    for level in levels[1:LEVELS]:
+        if light is not None:
+            light = cv2.pyrDown(light)
+            root, green = cv2.sqrt(light.astype(np.float32)), cv2.extractChannel(level, 1)
+            level = cv2.addWeighted(root, 4, green, -4, 4, dtype=cv2.CV_8U)[..., None]
+        levels.append(level)
     for level in levels:
         level.flags.writeable = False  # one type for all, so that kernels compile once
     return tuple(levels)
@@ -121,13 +134,14 @@ def _filter(line: Array, start: float, step: float, bank: Array, out: Array) -> 
 def bilinear(pixels: Pixels, colour: int, tile: Affine, scale: float, out: Array) -> None:
     """One colour at a tile's pixels, border included. The tile's map is multiplied by `scale`."""
     right, bottom = pixels.shape[1] - 1.001, pixels.shape[0] - 1.001
-    across = np.uint64(3 * (pixels.shape[1] > 1))
-    down, flat = np.uint64(3 * pixels.shape[1] * (pixels.shape[0] > 1)), pixels.reshape(-1)
+    colours, flat = pixels.shape[2], pixels.reshape(-1)
+    across = np.uint64(colours * (pixels.shape[1] > 1))
+    down = np.uint64(colours * pixels.shape[1] * (pixels.shape[0] > 1))
     for y in range(BORDER, PADDED - BORDER):
         for x in range(BORDER, PADDED - BORDER):
             u = max(min((tile[0, 0] * x + tile[0, 1] * y + tile[0, 2]) * scale, right), 0.0)
             v = max(min((tile[1, 0] * x + tile[1, 1] * y + tile[1, 2]) * scale, bottom), 0.0)
-            at = np.uint64(3 * (int(v) * pixels.shape[1] + int(u)) + colour)
+            at = np.uint64(colours * (int(v) * pixels.shape[1] + int(u)) + colour)
             u, v = u - int(u), v - int(v)
             upper = (1 - u) * flat[at] + u * flat[at + across]
             lower = (1 - u) * flat[at + down] + u * flat[at + down + across]

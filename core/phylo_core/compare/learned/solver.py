@@ -48,14 +48,10 @@ def _weigh(residual: Array, steps: Array, trust: Array) -> float:
     for block in range(len(blocks)):
         energy = total = count = zero
         for at in range(64):
-            excess = max(abs(blocks[block, at]) - np.float32(0.5) * steps[at], zero) * np.float32(
-                at > 0
-            )
-            energy, total, count = (
-                energy + excess * excess,
-                total + excess,
-                count + np.float32(excess > 0),
-            )
+            excess = max(abs(blocks[block, at]) - np.float32(0.5) * steps[at], zero)
+            energy += excess * excess * np.float32(1 if at else MEANS_WEIGHT)
+            total += excess * np.float32(at > 0)
+            count += np.float32(excess > 0) * np.float32(at > 0)
         trust[block], sums[block], counts[block] = energy, total, count
     typical = 0.0
     for energy in trust:

@@ -10,9 +10,10 @@ from phylo_core.compiled import fast_kernel
 
 # The resampled parent, two more terms of tone, six of geometry and two of sharpness.
 PLAIN, SHIFTS, FILTERS, QUICK_TERMS = 0, 3, 9, 11
-# Then three of finer sharpness, three other kernels, three wide blurs and six of tone and colour.
-COLOURS, ALL_TERMS = 20, 26
-GREEN = 1
+# Then three of finer sharpness, three other kernels and three wide blurs; six of tone and colour;
+# and four for filters that work in linear light.
+COLOURS, ALL_TERMS = 20, 30
+GREEN, ONLY = 1, 0
 _F = np.float32
 
 
@@ -43,35 +44,38 @@ def build(
     level = min(max(int(np.log2(shrink / (1.75 if thorough else 1.1))), 0), LEVELS - 5)
     near = min(max(int(np.log2(shrink) + 0.5), 0), LEVELS - 4)
     swap = abs(backward[1, 0]) > abs(backward[1, 1])
-    banks = [
-        sampling.filter_bank(
-            kernel, np.hypot(backward[axis ^ swap, 0], backward[axis ^ swap, 1]) / 2**level
-        )
-        for kernel in range(4 if thorough else 1)
-        for axis in range(2)
-    ]
+    banks = []
+    for kernel in range(4 if thorough else 1):
+        for axis in (int(swap), int(not swap)):
+            stretch = np.hypot(backward[axis, 0], backward[axis, 1]) / 2**level
+            banks.append(sampling.filter_bank(kernel, stretch))
     reach = max([bank.shape[1] for bank in banks]) // 2
-    planes = np.empty((10, PADDED, PADDED), np.float32)
+    planes = np.empty((14, PADDED, PADDED), np.float32)
     tile, local = np.empty((2, 3)), np.empty((2, 3))
     for number in range(len(origins)):
         left, top = origins[number, 0], origins[number, 1]
         for axis in range(2):
-            across, down = backward[axis, 0], backward[axis, 1]
-            tile[axis, 0], tile[axis, 1] = across, down
-            tile[axis, 2] = across * (left - BORDER) + down * (top - BORDER) + backward[axis, 2]
+            by_x, by_y = backward[axis, 0], backward[axis, 1]
+            tile[axis, 0], tile[axis, 1] = by_x, by_y
+            tile[axis, 2] = by_x * (left - BORDER) + by_y * (top - BORDER) + backward[axis, 2]
             for column in range(3):
                 local[axis ^ swap, column] = tile[axis, column] / 2**level
         values = sampling.patch(parent[level], channel, local, reach, swap)
         for kernel in range(len(banks) // 2):
-            sampling.resample(
-                values, local, banks[2 * kernel], banks[2 * kernel + 1], planes[kernel]
-            )
+            across, down = banks[2 * kernel : 2 * kernel + 2]
+            sampling.resample(values, local, across, down, planes[kernel])
         _quick(planes[0], left * frame[0] - 1, top * frame[1] - 1, frame, terms[number])
         if thorough:
             for colour in range(3):
                 sampling.bilinear(parent[level], colour, tile, 0.5**level, planes[4 + colour])
                 wide = near + 1 + colour
                 sampling.bilinear(parent[wide], GREEN, tile, 0.5**wide, planes[7 + colour])
+                if colour:
+                    sampling.bilinear(
+                        parent[LEVELS + wide - 1], ONLY, tile, 2 * 0.5**wide, planes[11 + colour]
+                    )
+            sampling.bilinear(parent[LEVELS + level], ONLY, tile, 0.5**level, planes[11])
+            sampling.resample(values * values, local, banks[0], banks[1], planes[10])
             _thorough(planes, terms[number])
 
 
@@ -117,6 +121,11 @@ def _thorough(planes: Array, terms: Array) -> None:
         terms[20, at] = _F(128) * level * (level * level - _F(0.6))
         terms[21, at] = _F(16) * np.sqrt(max(here, _F(1))) - _F(181) - _F(90) * level
         terms[22, at], terms[23, at], terms[24, at] = red, blue, _F(4) * spread / (luma + _F(16))
+        # Squares are near enough to linear light. With no shrinking, the neighbours stand in.
+        slopes = (p[y, x + 1] - p[y, x - 1]) ** 2 + (p[y + 1, x] - p[y - 1, x]) ** 2
+        terms[26, at] = np.sqrt(max(planes[10, y, x], _F(0))) - here + planes[11, y, x] / _F(4)
+        terms[27, at] = np.sqrt(here * here + slopes / _F(4)) - here
+        terms[28, at], terms[29, at] = planes[12, y, x] / _F(4), planes[13, y, x] / _F(4)
         terms[25, at] = max(red, green, blue) + min(red, green, blue)
 
 

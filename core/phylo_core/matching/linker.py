@@ -1,0 +1,95 @@
+"""Choosing the pairs to align. Each cluster of copies tries its likeliest outsiders, in rounds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from phylo_core.arrays import Array, Edge
+from phylo_core.matching.likeness import Index, Offer, offers
+from phylo_core.matching.links import Link, link
+from phylo_core.matching.views import View
+from phylo_core.table import connected
+from phylo_core.work import Stage, Work
+
+SCOUTS = 3
+TRIES_A_ROUND = 2
+PATIENCE = 3
+
+Links = dict[Edge, Link]
+
+
+def clusters(size: int, links: Links) -> list[list[int]]:
+    """The sets that firm links join."""
+    return connected(size, (pair for pair, found in links.items() if found.firm))
+
+
+class Linker:
+    def __init__(self, views: Sequence[View], index: Index, work: Work) -> None:
+        self._views, self._index, self._work = views, index, work
+        self._offers: list[list[Offer]] = [[] for _ in views]
+        self._tried: set[Edge] = set()
+
+    def run(self) -> Links:
+        """A cluster stops trying after some rounds in which it has not grown."""
+        links: Links = {}
+        rounds: Counter[tuple[int, ...]] = Counter()
+        label, start = np.arange(len(self._views)), 0.32
+        while True:
+            now = [tuple(nodes) for nodes in clusters(len(label), links)]
+            for nodes in now:
+                label[list(nodes)] = nodes[0]
+            rounds.update(now)
+            active = [nodes for nodes in now if rounds[nodes] <= PATIENCE]
+            if len(now) < 2 or not active:
+                return links
+            middle, end = start + (0.42 - start) / 5, start + (0.42 - start) * 2 / 3
+            scouts = [
+                n
+                for nodes in active
+                if rounds[nodes] == 1
+                for n in nodes[:: -(-len(nodes) // SCOUTS)]
+            ]
+            news = self._work.map(
+                Stage("Aligning", start, middle), partial(self._scout, label), scouts
+            )
+            for node, more in zip(scouts, news, strict=True):
+                self._offers[node] += more
+            wanted = {
+                pair: mirrored for nodes in active for pair, mirrored in self._best(nodes, label)
+            }
+            found = self._work.map(
+                Stage("Aligning", middle, start := end), self._attempt, wanted.items()
+            )
+            self._tried.update(wanted)
+            links |= {pair: one for pair, one in zip(wanted, found, strict=True) if one}
+
+    def _scout(self, label: Array, node: int) -> list[Offer]:
+        """Ask the index for pictures outside the node's cluster."""
+        view, allowed = self._views[node], label != label[node]
+        allowed[[offer.other for offer in self._offers[node]]] = False
+        return offers(view, self._views, self._index(view, allowed))
+
+    def _best(self, nodes: Sequence[int], label: Array) -> Iterator[tuple[Edge, bool]]:
+        """The likeliest untried pairs out of a cluster, each to a different one."""
+        reached = {label[nodes[0]]}
+        for offer, node in sorted(((o, n) for n in nodes for o in self._offers[n]), reverse=True):
+            pair = min(node, offer.other), max(node, offer.other)
+            if label[offer.other] not in reached and pair not in self._tried:
+                reached.add(label[offer.other])
+                yield pair, offer.mirrored
+                if len(reached) > TRIES_A_ROUND:
+                    return
+
+    def _attempt(self, wish: tuple[Edge, bool]) -> Link | None:
+        source, target = (self._views[node] for node in wish[0])
+
+        def measure() -> list[Array]:
+            found = link(source, target, mirrored=wish[1])
+            return [found.affine, np.array(found.error)] if found else []
+
+        found = self._work.memo.recall(
+            f"link {source.picture.sha256} {target.picture.sha256}", measure
+        )
+        return Link(found[0], float(found[1])) if found else None

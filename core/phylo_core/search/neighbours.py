@@ -1,0 +1,60 @@
+"""The search index, in memory for one analysis, so that unrelated pictures are never paired."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from phylo_core.arrays import Array
+from phylo_core.matching.keypoints import Keypoints
+from phylo_core.matching.views import View, turned
+from phylo_core.search.model import SHIPPED, Model
+from phylo_core.search.postings import SHELF, Postings
+from phylo_core.search.vocabulary import Vocabulary
+from phylo_core.work import Stage, Work
+
+INDEXING = Stage("Indexing keypoints", 0.3, 0.32)
+BY_KEYPOINTS = 16
+BY_GIST = 4
+ASKED = 100
+
+
+class Neighbours:
+    """Finds the few views that may show the same as a given one."""
+
+    def __init__(self, views: Sequence[View], work: Work) -> None:
+        self._vocabulary = _vocabulary()
+        codes = work.map(
+            INDEXING, lambda view: self._vocabulary.encode(view.keypoints.descriptors), views
+        )
+        words, signatures = ([code[part].tobytes() for code in codes] for part in (0, 1))
+        known = len(self._vocabulary.centres)
+        self._shelves = [
+            Postings.of(words[start : start + SHELF], signatures[start : start + SHELF], known)
+            for start in range(0, len(views), SHELF)
+        ]
+        uses = 1 + sum(np.diff(shelf.starts) for shelf in self._shelves)
+        self._rarity = np.log1p(len(views) / uses).astype(np.float32)
+        self._gists = np.array([view.gist.ravel() for view in views])
+
+    def __call__(self, view: View, allowed: Array) -> Array:
+        """The indices of the likeliest among the views that `allowed` marks."""
+        keypoints = view.keypoints
+        votes = np.maximum(self._votes(keypoints), self._votes(keypoints.mirrored))
+        gists = (turned(view.gist) @ self._gists.T).max(axis=0)
+        best = (_highest(votes, allowed, BY_KEYPOINTS), _highest(gists, allowed, BY_GIST))
+        return np.union1d(*best)
+
+    def _votes(self, keypoints: Keypoints) -> Array:
+        codes = self._vocabulary.encode(keypoints.descriptors[:ASKED], choices=2)
+        return np.concatenate([shelf.votes(*codes, self._rarity) for shelf in self._shelves])
+
+
+@cache
+def _vocabulary() -> Vocabulary:
+    return Model.from_bytes(SHIPPED.read_bytes()).vocabulary
+
+
+def _highest(scores: Array, allowed: Array, count: int) -> Array:
+    among = np.flatnonzero(allowed & (scores > 0))
+    return among if len(among) <= count else among[np.argpartition(-scores[among], count)[:count]]

@@ -1,0 +1,59 @@
+"""The first look at a set: which pictures can be compared at all, and with which others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phylo_core.arrays import Array, Edge
+from phylo_core.images.reader import Picture
+from phylo_core.matching.alignment import Alignment, align
+from phylo_core.matching.linker import Linker, Links
+from phylo_core.matching.links import look_alike
+from phylo_core.matching.views import View, too_plain
+from phylo_core.search.neighbours import Neighbours
+from phylo_core.work import Stage, Work
+
+VIEWING = Stage("Finding keypoints", 0.15, 0.3)
+SORTING = Stage("Finding other shots", 0.97, 0.97)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`views` and `index` hold all but the `plain` pictures; `nodes` says which each view is."""
+
+    plain: list[int]
+    nodes: Array
+    views: list[View]
+    index: Neighbours
+    links: Links
+    groups: list[Alignment]
+
+    @classmethod
+    def of(cls, pictures: Sequence[Picture], work: Work) -> "Survey":
+        def look(picture: Picture) -> View | None:
+            return None if too_plain(picture) else View.of(picture, work.memo)
+
+        seen = work.map(VIEWING, look, pictures)
+        views, nodes = list(filter(None, seen)), np.flatnonzero([view is not None for view in seen])
+        index = Neighbours(views, work)
+        links = Linker(views, index, work).run()
+        groups = [replace(group, nodes=nodes[group.nodes]) for group in align(len(views), links)]
+        plain = [node for node, view in enumerate(seen) if not view]
+        return cls(plain, nodes, views, index, links, groups)
+
+    def look_alikes(self, families: Sequence[Sequence[int]], work: Work) -> list[Edge]:
+        """Pairs of pictures in different families that show one scene."""
+        family = {node: number for number, members in enumerate(families) for node in members}
+
+        def check(pair: Edge) -> Edge | None:
+            one, other = self.nodes[list(pair)].tolist()
+            apart = family[one] != family[other]
+            return (
+                (one, other)
+                if apart
+                and look_alike(self.views[pair[0]], self.views[pair[1]], self.links[pair].affine)
+                else None
+            )
+
+        return list(filter(None, work.map(SORTING, check, self.links)))
