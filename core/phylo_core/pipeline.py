@@ -38,7 +38,8 @@ def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = 
     While files are read, each `Progress.result` is a `Picture` or a `Skipped`. With the learned
     method, each group of related pictures then arrives as an `Analysis` of its own.
     """
-    settings, work, files = settings or Settings(), work or Work(), find_files(paths)
+    settings, work = settings or Settings(), work or Work()
+    files = find_files(paths, work.check)
     store = PixelStore(len(files))
     with preparing(settings, work):
         groups, skipped = read_files(files, store, work)

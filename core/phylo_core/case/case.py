@@ -174,7 +174,9 @@ class Case(CaseFile):
             self.result = store.load(self._database)
 
     def _still_holds(self, result: Analysis, sources: list[Path], work: Work) -> bool:
-        found = {file.path for file in find_files(sources) if not self._is_own(file.path)}
+        found = {
+            file.path for file in find_files(sources, work.check) if not self._is_own(file.path)
+        }
         return (
             not self.outdated
             and found == {file.path for file in (*result.files, *result.skipped)}

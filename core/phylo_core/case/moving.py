@@ -20,7 +20,7 @@ def find_moved(files: Sequence[Picture], folder: Paths, work: Work) -> dict[Path
     state = rehash(files, work, Stage(HASHING.name, 0.0, LOOKING.start))
     lost = state.missing + state.changed
     sizes, taken = {file.file_size for file in lost}, {f.path for f in files if f not in lost}
-    found = (file.path for file in find_files(folder) if file.path not in taken)
+    found = (file.path for file in find_files(folder, work.check) if file.path not in taken)
     paths = [path for path in found if os.path.isfile(path) and path.stat().st_size in sizes]  # noqa: PTH113
     places = defaultdict(list)
     for path, sha256 in zip(paths, work.map(LOOKING, sha256_of, paths), strict=True):

@@ -48,7 +48,9 @@ class Tone:
         return tone
 
     @classmethod
-    def _given(cls, levels: tuple[float, float, float, float], before: Array, after: Array) -> "Tone":
+    def _given(
+        cls, levels: tuple[float, float, float, float], before: Array, after: Array
+    ) -> "Tone":
         brightness, contrast, gamma, curve = levels
         toned = (contrast * (before - 0.5) + 0.5 + brightness).clip(0, 1) ** (1 / gamma)
         expected, found = (colours - (colours @ LUMA)[:, None] for colours in (toned, after))

@@ -67,10 +67,14 @@ PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors write 
 warnings.filterwarnings("ignore", module=r"PIL\.|pillow_jxl\.")  # about odd metadata
 
 
+def signature(data: bytes) -> str | None:
+    kinds = (kind for kind, start in SIGNATURES.items() if re.match(start, data[:HEAD], re.DOTALL))
+    return next(kinds, None)
+
+
 def identify(data: bytes) -> str:
     """The name of a format that is read. For any other, `PhyloError` says what the file is."""
-    kinds = (kind for kind, start in SIGNATURES.items() if re.match(start, data[:HEAD], re.DOTALL))
-    if (kind := next(kinds, None)) is None:
+    if (kind := signature(data)) is None:
         raise PhyloError("The file is not an image in a format that Phylo reads")
     if kind == "TIFF" and _is_raw(data):
         kind = RAW

@@ -1,13 +1,13 @@
 """What a file claims about itself. It is shown and checked, and never steers a forest."""
 
-import io
 from contextlib import suppress
 from datetime import datetime
 
 from PIL import ExifTags, Image
 
 from phylo_core.images.files import printable
-from phylo_core.images.reader import FORMATS, Picture
+from phylo_core.images.formats import open_image
+from phylo_core.images.reader import Picture
 
 DATES = (ExifTags.Base.DateTime, ExifTags.Base.DateTimeOriginal, ExifTags.Base.DateTimeDigitized)
 POINTERS = (ExifTags.IFD.Exif, ExifTags.IFD.GPSInfo, ExifTags.IFD.Interop)
@@ -18,7 +18,7 @@ LONGEST = 2000
 
 def exif_tags(picture: Picture) -> dict[int, object]:
     """The file's EXIF values by tag. Tags that are damaged are left out."""
-    image = Image.open(io.BytesIO(picture.verified_bytes()), formats=list(FORMATS))
+    image = open_image(picture.verified_bytes())
     tags: dict[int, object] = {}
     with suppress(Exception):  # metadata is damaged in all kinds of ways
         exif = Image.Image.getexif(image)  # the PNG reader's own would decode the pixels
@@ -29,7 +29,7 @@ def exif_tags(picture: Picture) -> dict[int, object]:
 
 def metadata_rows(picture: Picture) -> list[tuple[str, str]]:
     """Each EXIF and GPS tag and each text field, as a name and a value fit to show."""
-    image = Image.open(io.BytesIO(picture.verified_bytes()), formats=list(FORMATS))
+    image = open_image(picture.verified_bytes())
     tags = {tag: value for tag, value in exif_tags(picture).items() if tag not in POINTERS}
     rows = [(ExifTags.TAGS.get(tag, f"Tag {tag:#06x}"), value) for tag, value in tags.items()]
     with suppress(Exception):  # as in `exif_tags`

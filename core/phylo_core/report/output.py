@@ -3,14 +3,20 @@
 import os
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
 from phylo_core.case.header import is_case
 from phylo_core.errors import PhyloError
-from phylo_core.images.files import File, Skipped
-from phylo_core.images.reader import read
+from phylo_core.images.formats import FORMATS, HEAD, signature
 
+REPLACEABLE = {
+    "a PDF document",
+    "an SVG drawing",
+    "an XML document",
+    "an archive or office document",
+}
 PNG_HEADER = 33
 _TEXT = b"tEXtSoftware\0Phylo forest"
 DRAWN_HERE = (len(_TEXT) - 4).to_bytes(4) + _TEXT + zlib.crc32(_TEXT).to_bytes(4)
@@ -27,8 +33,8 @@ def check_target(target: Path, evidence: Iterable[Path] = ()) -> None:
     if is_case(target):
         raise PhyloError(f"Will not write {target}: it is a case")
     # In `--pdf *.jpg`, the first photo becomes the target and so is not among the evidence.
-    if not isinstance(read(File(target, target.name)), Skipped) and not _is_drawing(target):
-        raise PhyloError(f"Will not write {target}: it is an image")
+    if (kind := _other_content(target)) is not None:
+        raise PhyloError(f"Will not write {target}: it is {kind}")
 
 
 def write(target: Path, data: bytes, evidence: Iterable[Path] = ()) -> None:
@@ -54,6 +60,12 @@ def signed(png: bytes) -> bytes:
     return png[:PNG_HEADER] + DRAWN_HERE + png[PNG_HEADER:]
 
 
-def _is_drawing(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(PNG_HEADER + len(DRAWN_HERE)).endswith(DRAWN_HERE)
+def _other_content(path: Path) -> str | None:
+    """What an existing file is, if no export could have made it. Damaged images count too."""
+    with suppress(OSError):  # writing reports it
+        if path.is_file():
+            with path.open("rb") as file:
+                kind = signature(head := file.read(HEAD))
+            if kind not in REPLACEABLE and not head.startswith(DRAWN_HERE, PNG_HEADER):
+                return "an image" if kind in FORMATS.values() else kind
+    return None

@@ -59,7 +59,7 @@ def index(
         _refuse([path for path in given if path not in present and not under[path]])
         known = {entry.path: entry for entries in under.values() for entry in entries}
         own = {Path(f"{path}{end}") for path in _names(target) for end in ("", "-journal")}
-        files = [file for file in find_files(present) if file.path not in own]
+        files = [file for file in find_files(present, work.check) if file.path not in own]
         new, kept = list[File](), list[Skipped]()
         for file in files:
             work.check()

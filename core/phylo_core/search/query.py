@@ -31,7 +31,11 @@ class Query:
     @classmethod
     def of(cls, picture: Picture, box: Box | None = None) -> "Query":
         """A box is cut from the file, which is read again for its full detail."""
-        return cls(picture, picture.preview) if box is None else _cut(picture, picture.load(), box)
+        return (
+            cls(picture, picture.preview)
+            if box is None
+            else _cut(picture, picture.load_srgb(), box)
+        )
 
     @classmethod
     def of_pixels(cls, pixels: Pixels, name: str = "Pasted", box: Box | None = None) -> "Query":

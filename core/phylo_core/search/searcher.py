@@ -68,7 +68,8 @@ class Searcher:
         self, paths: Paths, work: Work | None = None, box: Box | None = None
     ) -> Results:
         """Search for each picture at or under some paths, or for the same box of each."""
-        work, files = work or Work(), find_files(paths)
+        work = work or Work()
+        files = find_files(paths, work.check)
         answers, skipped = list[Answer](), list[Skipped]()
         for number, file in enumerate(files):
             work.check()
