@@ -1,5 +1,6 @@
 """Phylo without its window. docs/api.md describes these names."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from phylo_core.analysis import Analysis
@@ -22,21 +23,44 @@ from phylo_core.work import Progress, Work
 
 if TYPE_CHECKING:
     from phylo_core.case.case import Case
+    from phylo_core.report.search import export_search_csv, search_json
+    from phylo_core.report.search_pdf import export_search_pdf
+    from phylo_core.search.indexing import Indexed, forget, index
+    from phylo_core.search.query import Query
+    from phylo_core.search.results import Answer, Hit, Match, Results
+    from phylo_core.search.searcher import Searcher
+
+_LAZY = {
+    "case.case": ("Case",),
+    "report.search": ("export_search_csv", "search_json"),
+    "report.search_pdf": ("export_search_pdf",),
+    "search.indexing": ("Indexed", "forget", "index"),
+    "search.query": ("Query",),
+    "search.results": ("Answer", "Hit", "Match", "Results"),
+    "search.searcher": ("Searcher",),
+}
 
 __all__ = [
     "EXPORTS",
     "ROOT",
     "Analysis",
+    "Answer",
     "CancelledError",
     "Case",
     "Contents",
     "Details",
+    "Hit",
+    "Indexed",
+    "Match",
     "Note",
     "Override",
     "PhyloError",
     "Progress",
+    "Query",
     "Reconstruction",
+    "Results",
     "Reviewed",
+    "Searcher",
     "Settings",
     "Verification",
     "Work",
@@ -45,18 +69,22 @@ __all__ = [
     "evaluate",
     "export",
     "export_pdf",
+    "export_search_csv",
+    "export_search_pdf",
+    "forget",
+    "index",
     "is_case",
     "make_sample",
     "read_matrix",
     "reconstruct",
+    "search_json",
     "to_json",
 ]
 
 
-def __getattr__(name: str) -> "type[Case]":
-    """SQLite is loaded only by those who use a case."""
-    if name != "Case":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from phylo_core.case.case import Case
-
-    return Case
+def __getattr__(name: str) -> object:
+    """SQLite is loaded only by those who use a case or a library."""
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,11 +1,15 @@
 """What a case costs, and how long its report takes.
 
     python tests/benchmarks/cases.py FOLDER...
+    python tests/benchmarks/cases.py --walk-through FOLDER
 
 Repeating a run on 450 images should take under a third of the first, and the PDF of 100 images
 under 3 s. Each step is a command of its own, so its time includes starting Python.
+The walk-through works on a copy of the folder, which must hold at least one pair of copies.
 """
 
+import argparse
+import runpy
 import subprocess
 import sys
 import time
@@ -14,6 +18,7 @@ from tempfile import TemporaryDirectory
 
 from phylo_core import Case, export
 
+EXAMINER = Path(__file__).parents[1] / "core" / "case" / "examiner.py"
 PROGRAM = "import sys; from phylo_core import cli; sys.exit(cli.run(sys.argv[1:], None))"
 
 
@@ -23,7 +28,7 @@ def timed(*words):
     return time.perf_counter() - start
 
 
-def main(folders):
+def costs(folders):
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "case.phylo")
         steps = {
@@ -45,5 +50,21 @@ def main(folders):
             print(f"{'Compacted':22}{path.stat().st_size / 1e6:7.1f} MB")
 
 
+def walk_through(folder):
+    with TemporaryDirectory() as scratch:
+        start = time.perf_counter()
+        for step in runpy.run_path(str(EXAMINER))["walk_through"](folder, Path(scratch)):
+            print(f"{time.perf_counter() - start:7.2f} s  {step}", flush=True)
+            start = time.perf_counter()
+
+
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="+")
+    parser.add_argument("--walk-through", action="store_true", help="cancel, kill, reject, verify")
+    args = parser.parse_args()
+    if args.walk_through:
+        for each in args.folders:
+            walk_through(each)
+    else:
+        costs(args.folders)

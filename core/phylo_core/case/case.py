@@ -19,7 +19,7 @@ from phylo_core.case.verification import Verification, rehash, verify
 from phylo_core.errors import CancelledError, PhyloError
 from phylo_core.images.files import Paths, Skipped, find_files
 from phylo_core.images.reader import read
-from phylo_core.pipeline import analyze
+from phylo_core.pipeline import analyze, conclude
 from phylo_core.settings import Settings
 from phylo_core.work import Stage, Work
 
@@ -148,13 +148,19 @@ class Case(CaseFile):
     def _run(self, sources: list[Path], settings: Settings, work: Work) -> Reviewed:
         self._catch_up()
         before = self.result
-        if before and before.settings == settings and self._still_holds(before, sources, work):
+        alike = before and before.settings.method == settings.method
+        kept = before if before and alike and self._still_holds(before, sources, work) else None
+        if kept and kept.settings == settings:
             with self._database.transaction() as connection:
                 store.set_about(connection, "unfinished", False)
                 store.log(connection, "Run finished", "Nothing had changed")
-            return before
+            return kept
         with self._measuring(work) as own:
-            machine = analyze(sources, settings, own)
+            machine = (
+                conclude(replace(kept.machine, settings=settings), own)
+                if kept
+                else analyze(sources, settings, own)
+            )
             skipped = [file for file in machine.skipped if not self._is_own(file.path)]
             result = review(replace(machine, skipped=skipped), self.overrides, own)
         with self._database.transaction() as connection:

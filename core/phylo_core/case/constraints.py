@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Edge, Forest
 from phylo_core.case.records import Override
 from phylo_core.errors import PhyloError
+from phylo_core.forests.edmonds import cheapest_branching
+from phylo_core.forests.trees import root_of_each
 from phylo_core.table import Table
 
 
@@ -50,6 +54,24 @@ class Constraints:
             self._assert(child, parent, override)
         else:
             self._assert(parent, child, override)
+
+    def follow_pins(self) -> list[int]:
+        """Hang each pinned root's family under it by measured edges, and return who moved."""
+        pins = {node for node, made in self.asserted.items() if made.kind == "root"}
+        own, costs = self._analysis.forests["fusion"], self.costs()
+        forest = own.copy()
+        for family in (kin for kin in self._analysis.families if not pins.isdisjoint(kin)):
+            matrix = costs.among(family)
+            dearer_than_any_tree = 1 + 2 * len(family) * abs(matrix[np.isfinite(matrix)]).max(
+                initial=0
+            )
+            fewest = cheapest_branching(matrix, root_cost=dearer_than_any_tree)
+            forest[family] = np.array([*family, ROOT])[fewest]
+        forest = self.enforced(forest)
+        under = np.isin(root_of_each(forest), list(pins)) & (forest != own)
+        moved = [node for node in np.flatnonzero(under).tolist() if node not in self.parents]
+        self.parents |= {node: int(forest[node]) for node in moved}
+        return moved
 
     def costs(self) -> Table:
         """An asserted edge is the only one into its child, and cheaper than any measured one."""

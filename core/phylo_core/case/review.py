@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain
 
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT
 from phylo_core.case.constraints import Constraints
 from phylo_core.case.records import Override
 from phylo_core.compare.changes import describe
+from phylo_core.forests.fusion import Reconstruction
+from phylo_core.forests.trees import root_of_each
 from phylo_core.images.store import PixelStore
 from phylo_core.pipeline import conclude
+from phylo_core.table import Table
 from phylo_core.work import Work
 
 
@@ -56,6 +60,21 @@ class Reviewed(Analysis):
         own, fused = self.machine.forests["fusion"].tolist(), self.forests["fusion"]
         return {node: parent for node, parent in enumerate(own) if parent != fused[node]}
 
+    @cached_property
+    def missing_ancestors(self) -> list[list[int]]:
+        """The roots under each absent ancestor. A tree that an override split off is not one."""
+        tops = root_of_each(self.forests["fusion"])
+        standing = set(tops[self.machine.forests["fusion"] == ROOT].tolist())
+        sets = ([node for node in family if node in standing] for family in self.families)
+        return [roots for roots in sets if len(roots) > 1]
+
+    @cached_property
+    def split(self) -> list[list[int]]:
+        """The roots of each family that is in several parts only because of an override."""
+        fused, orphans = self.forests["fusion"], set(chain(*self.missing_ancestors))
+        sets = ([node for node in family if fused[node] == ROOT] for family in self.families)
+        return [roots for roots in sets if len(roots) > 1 and not orphans.issuperset(roots)]
+
     def confidence(self, node: int, algorithm: str = "fusion") -> float | None:
         """What the machine made of this answer before any override; None for an assertion."""
         return None if node in self.asserted else super().confidence(node, algorithm)
@@ -70,7 +89,7 @@ def review(machine: Analysis, overrides: Sequence[Override], work: Work) -> Revi
     constraints, comparison = Constraints(machine, overrides), machine.comparison
     if len(constraints.dormant) == len(overrides):
         return Reviewed.of(machine, machine, overrides)
-    out, settings = set(constraints.excluded), machine.settings
+    out, settings, moved = set(constraints.excluded), machine.settings, constraints.follow_pins()
     edges = [(parent, child) for child, parent in constraints.parents.items() if parent != ROOT]
     maps = {edge: affine for edge in edges if (affine := comparison.map(*edge)) is not None}
     asserted = {
@@ -102,10 +121,13 @@ def review(machine: Analysis, overrides: Sequence[Override], work: Work) -> Revi
     )
     solved = conclude(start, work, costs=constraints.costs())
     forests = {name: constraints.enforced(forest) for name, forest in solved.forests.items()}
+    # An edge that a pin forced wins every vote, which says nothing in its favour.
+    earned = {node: machine.reconstruction.agreement.column(node) for node in moved}
+    votes = Table(0.0, {**solved.reconstruction.agreement.columns, **earned})
     result = replace(
         solved,
         settings=settings,
-        reconstruction=replace(solved.reconstruction, forests=forests),
+        reconstruction=Reconstruction(forests, votes),
         probabilities=machine.probabilities,
         finished=machine.finished,
     )

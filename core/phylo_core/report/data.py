@@ -93,13 +93,13 @@ def read_forests(path: Path) -> dict[str, Parents]:
 
 def _relations(analysis: Analysis, names: Sequence[str]) -> dict[str, Any]:
     fused = analysis.forests["fusion"].tolist()
-    roots = [[names[n] for n in family if fused[n] == ROOT] for family in analysis.families]
+    missing = Reviewed.of(analysis).missing_ancestors
     return {
         "families": [
             [file.name for n in family for file in (analysis.images[n], *analysis.copies[n])]
             for family in analysis.families
         ],
-        "missing_ancestors": [several for several in roots if len(several) > 1],
+        "missing_ancestors": [[names[root] for root in roots] for roots in missing],
         "undirected": [
             [names[parent], names[child]]
             for child, parent in enumerate(fused)

@@ -1,7 +1,5 @@
 """The fused forest for other programs: CSV, GraphML and NIST's provenance graph."""
 
-import csv
-import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +10,7 @@ from phylo_core.case.review import Reviewed
 from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
 from phylo_core.report.data import encode
+from phylo_core.report.spreadsheet import as_text, to_csv
 
 NODE_KEYS = {"name": "string", "sha256": "string", "family": "int", "excluded": "boolean"}
 EDGE_KEYS = {"relation": "string", "by": "string", "confidence": "double", "changes": "string"}
@@ -49,20 +48,20 @@ def links(result: Reviewed) -> Iterator[Link]:
 def edges_csv(result: Reviewed) -> bytes:
     head = ["parent", "child", *EDGE_KEYS, "parent_sha256", "child_sha256"]
     rows = (
-        [_text(a.name) if a else "", _text(b.name), *rest, a.sha256 if a else "", b.sha256]
+        [as_text(a.name) if a else "", as_text(b.name), *rest, a.sha256 if a else "", b.sha256]
         for a, b, *rest in links(result)
     )
-    return _csv([head, *rows])
+    return to_csv([head, *rows])
 
 
 def matrix_csv(result: Reviewed) -> bytes:
     """The machine's costs, with a row for each parent. A pair that was ruled out is empty."""
-    names = [_text(image.name) for image in result.images]
+    names = [as_text(image.name) for image in result.images]
     rows = (
         [name, *(cost if math.isfinite(cost) else "" for cost in row.tolist())]
         for name, row in zip(names, result.costs.among(range(len(names))), strict=True)
     )
-    return _csv([["", *names], *rows])
+    return to_csv([["", *names], *rows])
 
 
 def graphml(result: Reviewed) -> bytes:
@@ -124,15 +123,3 @@ def nist(result: Reviewed) -> bytes:
             ],
         }
     )
-
-
-def _text(name: str) -> str:
-    """A spreadsheet would run "=1+1", and turn "0012" into a number and "1-2" into a date."""
-    text = printable(name)
-    numeric = not text.strip("0123456789.,:/-+eE% ") or text.upper() in {"TRUE", "FALSE"}
-    return f"'{text}" if numeric or text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    csv.writer(text := io.StringIO()).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte order mark

@@ -24,18 +24,17 @@ class Drawing:
     """Images are numbered from #1 down each family in turn, so a family's numbers run on.
 
     Attributes:
-        forest: The fused one, with a further node above the roots of a family that has several.
+        forest: The fused one, with a further node for each missing ancestor.
         sections: Each one's `title`, `remark` and `trees`; a family also has its `number`.
         titles: What to call each image in a sentence.
     """
 
     def __init__(self, result: Reviewed) -> None:
         self._result, parents = result, result.forests["fusion"].tolist()
-        for family in result.families:
-            if len(roots := sentences.roots_of(result, family)) > 1:
-                for root in roots:
-                    parents[root] = len(parents)
-                parents.append(ROOT)
+        for roots in result.missing_ancestors:
+            for root in roots:
+                parents[root] = len(parents)
+            parents.append(ROOT)
         self.forest, size = np.array(parents, int), len(result.images)
         self.sections = self._sections()
         order = [n for part in self.sections for tree in part["trees"] for n in tree if n < size]
@@ -83,13 +82,14 @@ class Drawing:
                 sections.append(about | {"trees": found})
 
         for group in groups:
-            found, first = [tree_of[result.families[index][0]] for index in group], None
-            for tree in (tree for tree in found if len(tree) > 1):
+            families, first = [result.families[index] for index in group], None
+            for family in (family for family in families if len(family) > 1):
                 number = 1 + sum(section["number"] > 0 for section in sections)
                 remark = f"Another shot of the scene of family {first}." if first else ""
-                add(f"Family {number}", [tree], remark, number)
+                parts = {tree_of[node][0]: tree_of[node] for node in family}
+                add(f"Family {number}", sorted(parts.values(), key=len)[::-1], remark, number)
                 first = first or number
-            singles = [tree for tree in found if len(tree) == 1]
+            singles = [family for family in families if len(family) == 1]
             if len(group) == 1:
                 lone += singles
             else:

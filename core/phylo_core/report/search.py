@@ -1,7 +1,5 @@
 """Search results as JSON, CSV and text for a terminal."""
 
-import csv
-import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Any
 
 from phylo_core.images.files import Skipped, printable
 from phylo_core.report import output
+from phylo_core.report.spreadsheet import as_text, to_csv
 from phylo_core.report.text import counted
 from phylo_core.search.indexing import Indexed
 from phylo_core.search.results import Answer, Hit, Results
@@ -48,11 +47,9 @@ def search_json(results: Results) -> dict[str, Any]:
 
 def export_search_csv(results: Results, path: str | os.PathLike[str]) -> None:
     """A row for each hit and look-alike, and one for each query that has no copy or was skipped."""
-    writer = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows({key: _cell(value) for key, value in row.items()} for row in _rows(results))
-    # Excel reads UTF-8 only after a byte order mark.
-    output.write(Path(path), text.getvalue().encode("utf-8-sig"), results.evidence)
+    rows = (map(row.get, COLUMNS) for row in _rows(results))
+    cells = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    output.write(Path(path), to_csv([COLUMNS, *cells]), results.evidence)
 
 
 def search_text(results: Results) -> str:
@@ -119,15 +116,6 @@ def _rows(results: Results) -> Iterator[dict[str, Any]]:
                 yield query | facts | size | {"result": result, "details": facts.get("summary")}
     for file in results.skipped:
         yield {"query": file.name, "result": "skipped", "details": file.reason}
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run "=1+1", and turn "0012" into a number and "1-2" into a date."""
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    numeric = not text.strip("0123456789.,:/-+eE% ") or text.upper() in {"TRUE", "FALSE"}
-    return f"'{text}" if numeric or text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _line(hit: Hit) -> str:

@@ -1,29 +1,24 @@
 """Search results as a PDF."""
 
-import base64
-import io
 import json
 import os
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-from PIL import Image
 
 from phylo_core.arrays import Array
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
-from phylo_core.images.resize import shrink
 from phylo_core.report import output
 from phylo_core.report.search import STATES, verdict
+from phylo_core.report.typesetting import as_svg, typeset
 from phylo_core.search.results import Answer, Hit, Results
 from phylo_core.search.searcher import Searcher
 from phylo_core.version import VERSION
 from phylo_core.work import Stage, Work
-from phylo_resources import FONTS, ROOT
 
-TEMPLATE = ROOT / "report" / "search.typ"
 CHECKING = Stage("Checking each file's SHA-256", 0.0, 0.4)
 TYPESETTING = Stage("Setting the pages", 0.4, 1.0)
 THUMBNAIL_SIDE = 240
@@ -66,7 +61,7 @@ def export_search_pdf(
         "answers": work.map(CHECKING, answered, results.answers),
         "skipped": [[printable(file.name), printable(file.reason)] for file in results.skipped],
     }
-    (document,) = work.map(TYPESETTING, _typeset, [json.dumps(facts)])
+    (document,) = work.map(TYPESETTING, partial(typeset, "search"), [{"facts": json.dumps(facts)}])
     output.write(target, document, results.evidence)
 
 
@@ -85,21 +80,10 @@ def _shares(outline: Array, picture: Picture) -> Any:
 
 
 def _shown(picture: Picture, name: str) -> dict[str, Any]:
-    """Typst takes only text or files, and no picture may be left on disk, so SVG carries it."""
-    Image.fromarray(shrink(picture.preview, THUMBNAIL_SIDE)).save(saved := io.BytesIO(), "JPEG")
-    size = 'width="{}" height="{}"'.format(*picture.size)
-    source = f"data:image/jpeg;base64,{base64.b64encode(saved.getvalue()).decode()}"
     return {
         "name": printable(name),
         "size": picture.size,
         "encoding": picture.encoding,
         "sha256": picture.sha256,
-        "svg": f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
-        f'<image {size} preserveAspectRatio="none" href="{source}"/></svg>',
+        "svg": as_svg(picture, THUMBNAIL_SIDE),
     }
-
-
-def _typeset(facts: str) -> bytes:
-    import typst  # here, so that the other commands start sooner
-
-    return typst.compile(TEMPLATE, font_paths=[FONTS], sys_inputs={"facts": facts})

@@ -18,6 +18,7 @@ from phylo_core.relations import Anachronism, Overlap
 Names = Sequence[str]
 
 MISSING_ANCESTOR = "Missing ancestor"
+SPLIT = "Split by the analyst"
 DIRECTION_UNKNOWN = "Direction unknown"
 TOO_PLAIN = "Too plain to compare"
 LOOK_ALIKE = "Same scene, another shot"
@@ -45,7 +46,6 @@ def names_of(analysis: Analysis) -> list[str]:
 
 
 def roots_of(analysis: Analysis, family: Sequence[int]) -> list[int]:
-    """Several roots hang from a missing ancestor."""
     return [node for node in family if analysis.forests["fusion"][node] == ROOT]
 
 
@@ -60,6 +60,13 @@ def missing_ancestor(roots: Sequence[int], names: Names) -> str:
     return (
         f"{listed([names[root] for root in roots])} are copies of one photograph, but none was "
         "found to be made from another. Their common ancestor is not in this set."
+    )
+
+
+def split(roots: Sequence[int], names: Names) -> str:
+    return (
+        f"{listed([names[root] for root in roots])} are copies of one photograph. "
+        "The analyst’s overrides leave them without a common ancestor in this set."
     )
 
 
@@ -100,9 +107,10 @@ def anachronism(found: Anachronism, names: Names) -> str:
 def relations(analysis: Analysis, names: Names) -> list[tuple[str, list[int], str]]:
     """All that a forest cannot say, each as its title, the nodes it is about, and a sentence."""
     families, edges = analysis.families, enumerate(analysis.forests["fusion"].tolist())
-    tops = [roots_of(analysis, family) for family in families]
+    result, tops = Reviewed.of(analysis), [roots_of(analysis, family) for family in families]
     return [
-        *((MISSING_ANCESTOR, top, _rootless(analysis, top, names)) for top in tops if len(top) > 1),
+        *((MISSING_ANCESTOR, r, missing_ancestor(r, names)) for r in result.missing_ancestors),
+        *((SPLIT, roots, split(roots, names)) for roots in result.split),
         *(
             (DIRECTION_UNKNOWN, [parent, child], undirected(parent, child, names))
             for child, parent in edges
@@ -156,16 +164,6 @@ def verification(found: Verification) -> list[str]:
     elif found.differing is not None:
         lines.append("Recomputed from the files, the forests are the same.")
     return list(map(printable, lines))
-
-
-def _rootless(analysis: Analysis, roots: Sequence[int], names: Names) -> str:
-    """Where an override made one of the roots, Phylo does not claim that an ancestor is absent."""
-    if Reviewed.of(analysis).moved.keys().isdisjoint(roots):
-        return missing_ancestor(roots, names)
-    return (
-        f"{listed([names[root] for root in roots])} are copies of one photograph. "
-        "The analyst’s overrides leave them without a common ancestor in this set."
-    )
 
 
 def _day(time: datetime) -> str:

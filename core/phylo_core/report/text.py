@@ -59,7 +59,9 @@ def analysis_text(analysis: Analysis) -> str:
     if names:
         scenes = {index: alike for alike in result.look_alikes for index in alike}
         order = dict.fromkeys(j for i in range(len(result.families)) for j in scenes.get(i, [i]))
-        roots = [sentences.roots_of(result, result.families[index]) for index in order]
+        orphans = {root: roots for roots in result.missing_ancestors for root in roots}
+        tops = (root for i in order for root in sentences.roots_of(result, result.families[i]))
+        roots = [orphans.get(top, [top]) for top in tops if orphans.get(top, [top])[0] == top]
         lines += _forest(fused, caption, result.probabilities is not None, roots)
     lines += _disputes(result.disputes, names)
     overrides = [
@@ -105,15 +107,15 @@ def scores_text(scores: Mapping[str, Mapping[str, float]]) -> str:
 
 
 def _forest(
-    forest: Forest, caption: Callable[[int], str], confident: bool, families: list[list[int]]
+    forest: Forest, caption: Callable[[int], str], confident: bool, tops: list[list[int]]
 ) -> Iterator[str]:
-    """`families` holds each one's roots."""
+    """Each of `tops` is a root, or the several roots under a missing ancestor."""
     below = children(forest)
     yield ""
     yield f"The fused forest has {counted(len(below[ROOT]), 'tree')}" + (
         ". In brackets is the confidence in each parent or root:" if confident else ":"
     )
-    for roots in families:
+    for roots in tops:
         rooted = len(roots) == 1
         yield from ("", caption(roots[0]) if rooted else f"({sentences.MISSING_ANCESTOR.lower()})")
         waiting = _branches(below[roots[0]], "", "─") if rooted else _branches(roots, "", "┄")

@@ -1,5 +1,6 @@
 """Checking one candidate against the query, on its keypoints and thumbnail from the library."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from phylo_core.search.results import Match, shared_outline
 from phylo_core.search.warping import guesses, warp
 
 SETTLED = 0.9
-SAME_FILE = Changes(np.eye(3), (Change("Encoding", "the same file", "same file"),))
+SAME_FILE = Changes(np.eye(3), (Change("Identity", "the same file", "same file"),))
 
 
 def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[float, Match] | None:
@@ -38,7 +39,15 @@ def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[floa
     evidence, affine = max(found, key=lambda pair: (pair[0].copy, pair[0].agreement))
     affine = rescaling(size_of(target), picture.size) @ affine @ np.linalg.inv(query.enlarge)
     changes = describe(query.picture, picture, affine)
+    changes = replace(changes, items=tuple(map(_undirected, changes.items)))
     return evidence.agreement, _match(query, picture, changes, copy=evidence.copy)
+
+
+def _undirected(change: Change) -> Change:
+    """A hit may be what the query was cropped from, in which case nothing was added to it."""
+    if change.kind != "Margin":
+        return change
+    return Change("Extent", f"shows more ({change.words.removeprefix('margin added ')})", "more")
 
 
 def _match(query: Query, picture: Picture, changes: Changes, *, copy: bool) -> Match:

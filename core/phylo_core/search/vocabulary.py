@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from phylo_core.arrays import Array, Pixels
 from phylo_core.images.resize import size_of
 from phylo_core.matching.keypoints import Keypoints, detect
+from phylo_core.matching.views import stretched_grey
 from phylo_core.search.hashing import pack
 
 SIGNATURE_BITS = 64
@@ -62,11 +62,6 @@ class Vocabulary:
         descriptors: Array = points @ self.axes.T + self.mean
         descriptors /= np.linalg.norm(descriptors, axis=1, keepdims=True)
         return descriptors
-
-
-def stretched_grey(preview: Pixels) -> Array:
-    grey = cv2.cvtColor(preview, cv2.COLOR_RGB2GRAY)
-    return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
 
 
 def spread_keypoints(preview: Pixels, side: int = SIDE, count: int = KEPT) -> Keypoints:

@@ -138,7 +138,9 @@
 #let drawn-section(section, entries) = {
   heading(level: 2, section.title)
   if section.remark != "" { block(sticky: true, quiet(section.remark)) }
-  if section.number > 0 { drawn-tree(section.trees.first().panels, entries) } else {
+  if section.number > 0 {
+    drawn-tree(section.trees.map(tree => tree.panels).join(), entries)
+  } else {
     let lone = section.trees.map(tree => entries.at(tree.nodes.first()))
     side-by-side(lone.map(entry => panel(((entry, 0, 0, root-note(entry)),), none)), 5mm)
   }

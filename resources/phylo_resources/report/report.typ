@@ -124,7 +124,7 @@
     #if outlined("regions") [A solid outline shows where the child has something new.]
   ]
   #for family in families {
-    let members = family.trees.first().nodes.map(node => entries.at(node))
+    let members = family.trees.map(tree => tree.nodes).join().map(node => entries.at(node))
     let children = members.filter(entry => entry.link != none)
     if children != () [== Family #family.number]
     for child in children { pair(entries.at(child.link.parent), child) }

@@ -3,9 +3,9 @@
 #import "style.typ": *
 
 #let summary(facts, entries) = {
-  let linked = facts.sections.filter(it => it.number > 0).map(it => it.trees.first())
+  let linked = facts.sections.filter(it => it.number > 0).map(it => it.trees.map(tree => tree.nodes).join())
   let total = facts.images.len()
-  let lone = total - linked.map(tree => tree.nodes.len()).sum(default: 0)
+  let lone = total - linked.map(array.len).sum(default: 0)
   let disputes = facts.images.filter(entry => entry.dispute != none).len()
   let weak = facts.images.filter(entry => entry.weak).len()
   [= Summary]
@@ -45,8 +45,9 @@
     These are inferences from the pixels, to be read with the #link(<limits>)[“Limits”] at the end.
   ]
   if linked != () {
-    let rows = for (number, tree) in linked.enumerate(start: 1) {
-      let members = for node in tree.nodes { (entries.at(node),) }
+    let rows = for (number, nodes) in linked.enumerate(start: 1) {
+      let members = for node in nodes { (entries.at(node),) }
+      let whole = members.all(entry => entry.above >= 0)
       let (root, roots) = (members.first(), members.filter(entry => entry.link == none).len())
       (
         strong[#number],
@@ -55,7 +56,8 @@
           stack(spacing: 2mm, titled(root), quiet[
             #dimensions(root)#if root.asserted [; set by the analyst] else if facts.confident [;
               confidence #root.confidence]
-            #if roots > 1 [\ One of #roots roots, whose common ancestor is missing]
+            #if roots > 1 [\ One of #roots roots, #if whole [whose common ancestor is missing] else [
+              in a family that the analyst split]]
           ]),
         ),
         [#members.len() #quiet[(#root.number–#members.last().number)]],

@@ -111,11 +111,18 @@ def test_arrays_keep_their_type_and_shape():
     assert [array.dtype for array in loaded] == [array.dtype for array in arrays]
 
 
+def test_other_forest_settings_only_build_the_forests_again(case, evidence, monkeypatch):
+    monkeypatch.delattr("phylo_core.case.case.analyze")
+    settings = Settings(rounds=6, trees=3)
+    found, fresh = to_json(case.run(settings=settings)), to_json(analyze(evidence, settings))
+    assert (found["forests"], found["changes"]) == (fresh["forests"], fresh["changes"])
+
+
 def test_repeating_a_run_measures_nothing(case, measured):
     before = to_json(case.result)
     assert to_json(case.run()) == before
     assert case.run(settings=Settings(rounds=6)).settings.rounds == 6
-    assert measured == ["empty.jpg"]
+    assert measured == []
 
 
 def test_adding_an_image_measures_only_it_and_keeps_the_notes(case, evidence, measured):

@@ -3,10 +3,12 @@ from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 
-from phylo_core import ROOT, Override, PhyloError, Settings, Work, to_json
+from phylo_core import ROOT, Override, PhyloError, Settings, Work, export, to_json
 from phylo_core.case.records import KINDS, ON_EDGES
 from phylo_core.case.review import review
+from phylo_core.report.text import analysis_text
 from planted import is_forest
 
 
@@ -99,3 +101,23 @@ def test_any_overrides_that_are_accepted_hold_in_every_forest(paper_analysis, se
         assert all(forest[child] == parent for child, parent in demands.parents.items())
         assert edges <= set(result.changes) - set(demands.rejected)
         assert not set(forest) & set(result.excluded)
+
+
+@pytest.mark.parametrize("method", ["learned", "paper"])
+def test_a_pinned_root_gets_its_family_under_it(case, method):
+    case.run(settings=Settings(method=method, rounds=5))
+    (family,) = (kin for kin in to_json(case.result)["families"] if "smaller.jpg" in kin)
+    found = parents(result := override(case, "root", "smaller"))
+    assert [name for name in family if found[name] is None] == ["smaller.jpg"]
+    assert len(family) > 1 and len(result.asserted) == 1
+
+
+def test_a_tree_that_was_split_off_has_no_missing_ancestor(case, tmp_path):
+    while parent := parents(case.result)["turned.jpg"]:
+        result = override(case, "reject", parent.removesuffix(".jpg"), "turned")
+    export(result, tmp_path / "report.pdf", "pdf")
+    pdf = " ".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
+    assert to_json(result)["missing_ancestors"] == []
+    assert "Family 1: 4 images" in pdf and "from an ancestor that is not" not in pdf
+    text = analysis_text(result)
+    assert "Split by the analyst" in text and "missing ancestor" not in text.lower()

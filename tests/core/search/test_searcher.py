@@ -4,12 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from phylo_core import CancelledError, PhyloError, Work
+from phylo_core import Answer, CancelledError, Hit, PhyloError, Query, Searcher, Work, index
 from phylo_core.search import searcher as searching
-from phylo_core.search.indexing import index
-from phylo_core.search.query import Query
-from phylo_core.search.results import Answer, Hit
-from phylo_core.search.searcher import Searcher
 from planted import photo
 
 
@@ -169,3 +165,8 @@ def test_a_code_alone_is_scored_by_hamming_distance(collection, method, bits):
     assert all(hit.score * bits == pytest.approx(round(hit.score * bits)) for hit in everything)
     with Searcher(collection / "library", method=method) as opened:
         assert names(opened.search(query(photo("cat"))).hits) == {"cat"}
+
+
+def test_the_uncropped_original_shows_more(search_among):
+    (hit,) = search_among(photo().crop((80, 0, 320, 320)), whole=photo()).hits
+    assert hit.match.changes.summary.startswith("Shows more (33% left")
