@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from phylo_core.version import VERSION
@@ -17,6 +17,7 @@ from phylo_gui.window import Window
 from phylo_gui.workers import explain
 
 SWITCH_SECONDS = 0.0005
+NEVER = 2**31 - 1
 
 
 def show_window(paths: Sequence[Path], *, sample: bool) -> int:
@@ -46,7 +47,16 @@ def prepare(application: QApplication) -> None:
     theme.install(application)
     # Each call between Qt and Python may have to wait this long for a busy worker's lock.
     sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()  # or each full collection would stop the window to walk all that was imported
+    # A full collection stops every thread while it walks all the results, so it waits until the
+    # user turns to another program.
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], NEVER)
+    application.applicationStateChanged.connect(_collect_when_away)
+
+
+def _collect_when_away(state: Qt.ApplicationState) -> None:
+    if state != Qt.ApplicationState.ApplicationActive:
+        gc.collect()
 
 
 def _start() -> QApplication:

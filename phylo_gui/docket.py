@@ -12,19 +12,14 @@ from phylo_core import (
     Details,
     Note,
     PhyloError,
-    Progress,
     Settings,
     Verification,
     Work,
 )
-from phylo_core.case.review import review
-from phylo_core.pipeline import conclude
 from phylo_core.report import sentences
-from phylo_core.work import Stage
+from phylo_gui.gathering import Gatherer
 from phylo_gui.outlook import Outlook
-from phylo_gui.workers import Finding, explain
-
-SAVING = Stage("Saving to the case")
+from phylo_gui.workers import explain
 
 
 @dataclass(frozen=True)
@@ -47,11 +42,6 @@ class Snapshot:
     outlook: Outlook | None = None
     missing: int = 0
     problem: str = ""
-
-
-@dataclass(frozen=True)
-class Preview(Finding):
-    outlook: Outlook
 
 
 class Docket:
@@ -90,22 +80,13 @@ class Docket:
 
     def run(self, paths: Sequence[Path], settings: Settings, work: Work) -> Snapshot:
         case = self.case
-        known = set(case.sources)
+        known, work = set(case.sources), replace(work, progress=Gatherer(work.progress))
         try:
             case.run([path for path in paths if path not in known], settings, work)
         except CancelledError:
             raise
         except PhyloError as error:
             return replace(self.snapshot(), problem=explain(error))
-        return self.snapshot()
-
-    def resolve(self, settings: Settings, work: Work) -> Snapshot:
-        """New forests from the same costs are sent ahead, since a case keeps only whole runs."""
-        if result := self.case.result:
-            machine = conclude(replace(result.machine, settings=settings), work)
-            outlook = Outlook(review(machine, result.overrides, work), self._outlook)
-            work.progress(Progress(SAVING, 0, 1, Preview(outlook)))
-        self.case.run((), settings, work)
         return self.snapshot()
 
     def override(self, kind: str, hashes: Sequence[str], reason: str, work: Work) -> Snapshot:

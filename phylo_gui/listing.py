@@ -1,6 +1,7 @@
 """A list of files with thumbnails, under headings."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -12,8 +13,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from phylo_core.images.files import File, printable
 from phylo_core.images.reader import Picture
@@ -58,7 +66,7 @@ class Rows(QAbstractListModel):
         self.endResetModel()
 
     def replace(self, entry: Entry) -> None:
-        """`dataChanged` would have every row measured again, so the view is only repainted."""
+        """The row keeps its height, so the view need only be repainted."""
         if (place := self._places.get(entry.file.path)) is not None:
             self.rows[place] = entry
 
@@ -80,8 +88,11 @@ class Rows(QAbstractListModel):
         return None
 
 
-class Listing(QListView):
-    """Without a `thumbnail`, a row's words wrap. `blank` stands in for rows if there are none."""
+class Listing(QTableView):
+    """Without a `thumbnail`, a row's words wrap. `blank` stands in for rows if there are none.
+
+    It is a table of one column, since a list would ask Python about every row at each change.
+    """
 
     chosen = Signal(object)
     menu_asked = Signal(object)
@@ -94,10 +105,16 @@ class Listing(QListView):
         self.setModel(self.content)
         self.setItemDelegate(_Painter(self))
         self.setMouseTracking(True)
-        self.setResizeMode(QListView.ResizeMode.Fixed if thumbnail else QListView.ResizeMode.Adjust)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWordWrap(not thumbnail)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize((thumbnail or SMALL).height() + 10)
+        self.content.modelReset.connect(self._measure)
         self.selectionModel().selectionChanged.connect(self._pick)
 
     @property
@@ -131,6 +148,22 @@ class Listing(QListView):
                 room = self.viewport().rect().adjusted(INSET, INSET, -INSET, 0)
                 painter.drawText(room, WRAPPED, self.blank)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.thumbnail and event.size().width() != event.oldSize().width():
+            self._measure()
+
+    def _measure(self) -> None:
+        metrics, room = QFontMetrics(theme.font(12)), self.viewport().width() - 2 * INSET
+        wrapped = cache(lambda words: metrics.boundingRect(0, 0, room, 0, WRAPPED, words).height())
+        heights = self.verticalHeader()
+        heights.setDefaultSectionSize(heights.defaultSectionSize())  # it forgets older headings
+        for place, row in enumerate(self.content.rows):
+            if isinstance(row, str):
+                heights.resizeSection(place, HEADING_HEIGHT)
+            elif not self.thumbnail:
+                heights.resizeSection(place, wrapped("\n".join(row.lines)) + 38)
+
     def _pick(self) -> None:
         if entry := self.entry:
             self.chosen.emit(entry.key)
@@ -140,15 +173,6 @@ class _Painter(QStyledItemDelegate):
     def __init__(self, listing: Listing) -> None:
         super().__init__(listing)
         self._listing = listing
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        if isinstance(row := self._listing.content.rows[index.row()], str):
-            return QSize(0, HEADING_HEIGHT)
-        if thumbnail := self._listing.thumbnail:
-            return QSize(0, thumbnail.height() + 10)
-        room, words = self._listing.viewport().width() - 2 * INSET, "\n".join(row.lines)
-        lines = QFontMetrics(theme.font(12)).boundingRect(0, 0, room, 0, WRAPPED, words)
-        return QSize(0, lines.height() + 38)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, row = theme.colours(), self._listing.content.rows[index.row()]

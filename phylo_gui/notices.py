@@ -17,6 +17,11 @@ from phylo_gui.widgets import (
     row,
 )
 
+PROVISIONAL = (
+    "Provisional: these are the families finished so far. "
+    "Decisions and exports wait for the end of the run."
+)
+
 
 class Notice(QFrame):
     """It has the middle of the window while there is no forest."""
@@ -54,7 +59,7 @@ class Notice(QFrame):
 
 
 class Banner(QFrame):
-    """It stands over a result whose files have moved, or that a later run did not replace."""
+    """It stands over a result that is provisional or out of date, or whose files have moved."""
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -69,14 +74,16 @@ class Banner(QFrame):
     def _refresh(self) -> None:
         session, missing = self._session, self._session.case.missing
         behind = session.case.unfinished or session.paths != session.case.sources
-        self.setVisible(bool(missing or behind))
-        self.relocate.setVisible(bool(missing))
-        self.resume.setVisible(not missing)
-        self.words.setText(
-            f"{counted(missing, 'file')} of this case cannot be found."
-            if missing
-            else "This is the last result. A later run did not finish."
-        )
+        early = session.provisional
+        self.setVisible(bool(early or missing or behind))
+        self.relocate.setVisible(bool(missing) and not early)
+        self.resume.setVisible(not missing and not early)
+        if early:
+            self.words.setText(PROVISIONAL)
+        elif missing:
+            self.words.setText(f"{counted(missing, 'file')} of this case cannot be found.")
+        else:
+            self.words.setText("This is the last result. A later run did not finish.")
 
 
 def _message(session: Session) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.arrays import Edge
 from phylo_core.report import sentences
 from phylo_gui.forest.plan import plan
+from phylo_gui.forest.shelves import Shelves
 from phylo_gui.links import Link, disputes_by_tree, links, names, shape
 from phylo_gui.outlines import Mark, Outline
 from phylo_gui.pixmaps import Specks
@@ -14,13 +15,17 @@ from phylo_gui.pixmaps import Specks
 class Outlook:
     """`overruled` holds the machine's edges that the overrides did away with."""
 
-    def __init__(self, analysis: Analysis, last: "Outlook | None" = None) -> None:
+    def __init__(
+        self, analysis: Analysis, last: "Outlook | None" = None, *, provisional: bool = False
+    ) -> None:
+        self.provisional = provisional
         self.analysis = analysis = Reviewed.of(analysis)
         self.names = names(analysis)
         self.hashes = [image.sha256 for image in analysis.images]
         self.shapes = list(map(shape, analysis.images))
         self.links = {key: links(analysis, key) for key in analysis.forests}
         self.plans = {key: plan(analysis, key) for key in analysis.forests}
+        self.shelves = {key: Shelves(groups) for key, groups in self.plans.items() if groups}
         self.disputes = disputes_by_tree(analysis)
         self.relations = sentences.relations(analysis, self.names)
         self.plain = set(analysis.plain)
@@ -35,6 +40,12 @@ class Outlook:
         for overlap in analysis.overlaps:
             self._shared[overlap.one].append(Outline.of_box(overlap.one_box, Mark.SHARED))
             self._shared[overlap.other].append(Outline.of_box(overlap.other_box, Mark.SHARED))
+
+    def follow(self, last: "Outlook | None", node: int | None) -> int | None:
+        """The node here of an image in an earlier outlook, if it is still present."""
+        if last and node is not None and (sha256 := last.hashes[node]) in self.hashes:
+            return self.hashes.index(sha256)
+        return None
 
     def outlines(self, link: Link) -> list[Outline]:
         """What is marked on an image: what was added to it, and what it shares with others."""

@@ -14,7 +14,8 @@ from phylo_core import Details, Note, Progress, Reviewed, Settings, Work, make_s
 from phylo_core.arrays import Edge
 from phylo_core.images.files import File, find_files
 from phylo_core.work import cores
-from phylo_gui.docket import Docket, Preview, Snapshot
+from phylo_gui.docket import Docket, Snapshot
+from phylo_gui.gathering import Provisional
 from phylo_gui.outlook import Outlook
 from phylo_gui.workers import PoolExecutor, Runner, explain
 
@@ -72,6 +73,11 @@ class Session(QObject):
         return self.outlook.analysis if self.outlook else None
 
     @property
+    def provisional(self) -> bool:
+        """Whether what is on show is only the finished families of a run that goes on."""
+        return bool(self.outlook and self.outlook.provisional)
+
+    @property
     def is_sample(self) -> bool:
         return self.paths == [self.home / "Sample"] and not self.case.path
 
@@ -126,8 +132,8 @@ class Session(QObject):
         """Only another method has to compare the images again."""
         before, self.settings = self.settings, settings
         same = self.analysis and self.analysis.settings.method == settings.method
-        if settings != before and same and self.paths == self.case.sources:
-            self.analyser.start(partial(self.docket.resolve, settings))
+        if settings != before and same and not self.provisional and self.paths == self.case.sources:
+            self.analyser.start(partial(self.docket.run, (), settings))
         elif settings != before:
             self.restart()
 
@@ -162,7 +168,7 @@ class Session(QObject):
         self._record(details=details)
 
     def show(self, case: Snapshot) -> None:
-        if self.phase is Phase.DONE:  # what was typed during the job is still to be written
+        if self.outlook:  # what was typed during the job is still to be written
             case = replace(case, notes=self.case.notes, details=self.case.details)
         case = replace(case, path=self.case.path or case.path)
         stopped = self.phase is not Phase.DONE and (case.unfinished or not case.outlook)
@@ -227,9 +233,11 @@ class Session(QObject):
         self.changed.emit()
 
     def _note(self, progress: Progress) -> None:
-        if isinstance(news := progress.result, Preview):
-            self._enter(Phase.DONE, news.outlook)
-        elif self.phase is Phase.WORKING and isinstance(news, File) and news.path in self.files:
+        if self.phase is not Phase.WORKING:
+            return
+        if isinstance(news := progress.result, Provisional):
+            self._enter(Phase.WORKING, news.outlook)
+        elif isinstance(news, File) and news.path in self.files:
             self.files[news.path] = news
             self.file_read.emit(news)
 
@@ -264,10 +272,15 @@ class Session(QObject):
         self._enter(phase)
 
     def _enter(self, phase: Phase, outlook: Outlook | None = None) -> None:
-        """The selection outlasts any change that leaves the nodes as they are."""
-        if not (outlook and self.outlook and outlook.hashes == self.outlook.hashes):
-            self.selected, self.algorithm = None, "fusion"
-            self.pair = outlook.pair_for(None, "fusion") if outlook and outlook.names else None
+        """The selection follows its images, whose nodes may be others in the new outlook."""
+        if outlook and outlook.names:
+            self.algorithm = self.algorithm if self.algorithm in outlook.links else "fusion"
+            nodes = self.selected, *(self.pair or (None, None))
+            self.selected, one, other = (outlook.follow(self.outlook, node) for node in nodes)
+            kept = None if one is None or other is None else (one, other)
+            self.pair = kept or outlook.pair_for(self.selected, self.algorithm)
+        else:
+            self.selected, self.pair, self.algorithm = None, None, "fusion"
         self.phase, self.outlook = phase, outlook
         self.changed.emit()
 

@@ -190,20 +190,20 @@ class Window(QMainWindow):
         self.news.clear()
         self._name()
         self._refresh_commands()
-        if self.results.isVisible() and not self.inspector.notes.isVisible():
+        typing = self.inspector.notes.isVisible() or self.browser.filter.hasFocus()
+        if self.results.isVisible() and not typing:
             self.results.focus_canvas()
 
     def _refresh_commands(self) -> None:
         self.commands.refresh(exporting=self.exporter.runner.busy)
-        self._amending.setVisible(
-            self.session.analyser.busy and self.session.phase is not Phase.WORKING
-        )
+        noticed = self.session.phase is Phase.WORKING and not self.session.provisional
+        self._amending.setVisible(self.session.analyser.busy and not noticed)
 
     def _count(self) -> None:
         files, analysis = self.session.files, self.session.analysis
         if self._workspaces.currentIndex() == SEARCHING:
             self.tally.setText(f"Library: {printable(str(self.search.library))}")
-        elif analysis:
+        elif analysis and not self.session.provisional:
             self.tally.setText(tally(analysis))
         else:
             self.tally.setText(f"{counted(len(files), 'file')} found" if files else "")

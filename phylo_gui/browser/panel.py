@@ -1,7 +1,5 @@
 """The browser: the images on one tab, and the skipped files with their reasons on another."""
 
-from functools import partial
-
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QTabWidget
@@ -9,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from phylo_core.images.files import Skipped
 from phylo_gui import dialogs
 from phylo_gui.actions import Actions
-from phylo_gui.browser.rows import ORDERS, file_entry, grouped, matches, skipped_entry
+from phylo_gui.browser.rows import ORDERS, file_entry, grouped, skipped_entry, waiting
 from phylo_gui.forms import line
 from phylo_gui.listing import Listing, Row
 from phylo_gui.session import Session
@@ -50,18 +48,19 @@ class Browser(QTabWidget):
         self.setTabText(0, f"Images ({len(files) - len(skipped):,})")
         self.setTabText(1, f"Skipped ({len(skipped):,})")
         self.setTabVisible(1, bool(skipped))
-        self.setCurrentIndex(1 if skipped and len(skipped) == len(files) else 0)
+        if not self.session.provisional:
+            self.setCurrentIndex(1 if skipped and len(skipped) == len(files) else 0)
         self._sort.setEnabled(bool(self.session.outlook))
         self.filter.clear() if self.filter.text() and not files else self._fill_images()
 
     def _fill_images(self) -> None:
         session, words = self.session, self.filter.text()
         self.images.blank = "No file matches the filter." if words else ""
-        self.images.content.fill(
-            list(grouped(session.outlook, self.orders.checkedAction().text(), words))
-            if session.outlook
-            else [*filter(partial(matches, words=words), map(file_entry, session.files.values()))]
-        )
+        outlook, files = session.outlook, session.files.values()
+        rows = list(grouped(outlook, self.orders.checkedAction().text(), words)) if outlook else []
+        if not outlook or outlook.provisional:
+            rows += waiting(outlook, files, words)
+        self.images.content.fill(rows)
         self.images.mark(session.selected)
 
     def _show_menu(self, position: QPoint) -> None:

@@ -1,7 +1,8 @@
 """The browser's rows: files by name while they are read, and then grouped by family."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby
 
 from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
@@ -37,6 +38,15 @@ def matches(entry: Entry, words: str) -> bool:
     return all(word in text for word in words.casefold().split())
 
 
+def waiting(outlook: Outlook | None, files: Iterable[File], words: str) -> Iterator[Row]:
+    """The files that are in no finished family yet."""
+    if outlook:
+        placed = {file.path for file in outlook.analysis.files}
+        files = [f for f in files if f.path not in placed and not isinstance(f, Skipped)]
+        yield from [f"Still being analysed · {counted(len(files), 'file')}"] * bool(files)
+    yield from (entry for entry in map(file_entry, files) if not words or matches(entry, words))
+
+
 def grouped(outlook: Outlook, order: str, words: str) -> Iterator[Row]:
     """The families as the fused forest draws them, less the files that lack the `words`."""
     images, links = outlook.analysis.images, outlook.links["fusion"]
@@ -55,8 +65,9 @@ def _groups(outlook: Outlook) -> dict[str, list[int]]:
     families: dict[str, list[int]] = {}
     rest: dict[str, list[int]] = {"Alone": []}
     for group in outlook.plans["fusion"]:
-        for tree in group.trees:
-            nodes = [node for node in tree if node < size]
+        trees = [[node for node in tree if node < size] for tree in group.trees]
+        for _, parts in groupby(trees, lambda tree: family_of[tree[0]]):
+            nodes = list(chain(*parts))
             if group.caption in (sentences.TOO_PLAIN, sentences.EXCLUDED):
                 rest.setdefault(group.caption, []).extend(nodes)
             elif family_of[nodes[0]] in scenes:

@@ -135,7 +135,7 @@ class Casework(QObject):
 
     def _edit_settings(self) -> None:
         session, analysis = self._session, self._session.analysis
-        images = len(analysis.images) if analysis else None
+        images = len(analysis.images) if analysis and not session.provisional else None
         dialog = SettingsDialog(self._window, session.settings, images)
         dialog.accepted.connect(lambda: session.configure(dialog.settings()))
         dialogs.pop_up(dialog)

@@ -43,7 +43,7 @@ class Study:
 
         def load(picture: Picture) -> Levels:
             work.check()
-            return held.get(picture.sha256) or Levels.of(picture.load())
+            return held.get(picture.sha256) or Levels.of(picture.load_srgb())
 
         affine, boxes = _relation(analysis, pair)
         pixels = Aligned.of(load(first), load(second), affine)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
@@ -58,6 +58,7 @@ class CompareView(QWidget):
         words.setStretchFactor(self.readout, 1)
         self._loader, self._last = session.new_runner(), list[Study]()
         self._listed: list[str] = []
+        self._names, self._nodes = QStringListModel(self), list[int]()
         self._arrange()
         self._connect()
 
@@ -85,6 +86,7 @@ class CompareView(QWidget):
                 choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
             choice.setMaxVisibleItems(20)
+            choice.setModel(self._names)
         pair = row(label("A", bold=True), first, self.swap, label("B", bold=True), second)
         pair.setStretchFactor(first, 1)
         pair.setStretchFactor(second, 1)
@@ -120,21 +122,25 @@ class CompareView(QWidget):
         return self.viewer.scale * self.devicePixelRatioF()
 
     def _chosen(self) -> Edge:
-        return self.choices[0].currentData(), self.choices[1].currentData()
+        first, second = (self._nodes[choice.currentIndex()] for choice in self.choices)
+        return first, second
 
     def _load(self) -> None:
         """The old pictures go at once, so that they never stand under the new names."""
         outlook, pair = self.session.outlook, self.session.pair
         self._loader.cancel()
-        self.viewer.present(None, "Reading both images…")
+        shown = (
+            [picture.sha256 for picture in study.pictures] if (study := self.viewer.study) else []
+        )
+        if not (outlook and pair and shown == [outlook.hashes[node] for node in pair]):
+            self.viewer.present(None, "Reading both images…")
         if not (outlook and pair and self.isVisible()):
             return
+        if outlook.names is not self._listed:
+            self._nodes = sorted(range(len(outlook.names)), key=outlook.names.__getitem__)
+            self._names.setStringList([outlook.names[node] for node in self._nodes])
         for choice, node in zip(self.choices, pair, strict=True):
-            if outlook.names is not self._listed:
-                choice.clear()
-                for each, name in sorted(enumerate(outlook.names), key=lambda item: item[1]):
-                    choice.addItem(name, each)
-            choice.setCurrentIndex(choice.findData(node))
+            choice.setCurrentIndex(self._nodes.index(node))
         self._listed = outlook.names
         self.readout.setText(_describe(outlook.analysis, pair))
         self._loader.start(partial(Study.of, outlook.analysis, pair, next(iter(self._last), None)))

@@ -57,9 +57,11 @@ class Viewer(QWidget):
         return bool(self._shot and self._shot[0] == self._wanted)
 
     def present(self, study: Study | None, words: str = "") -> None:
+        """A study that directly follows another is of the same pair, so the camera stays."""
         self._runner.cancel()
+        kept = self.study and study and not self._fitted
         self.study, self.words, self._shot = study, words, None
-        self.fit()
+        self.refresh() if kept else self.fit()
 
     def set_mode(self, mode: Mode) -> None:
         if Mode.DIFFERENCE in (mode, self.mode):

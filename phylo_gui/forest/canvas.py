@@ -34,7 +34,10 @@ ARROWS: dict[int, tuple[int, int]] = {
 
 
 class Canvas(QWidget):
-    """It only asks to pan and zoom, so that its owner can move several canvases as one."""
+    """It only asks to pan and zoom, so that its owner can move several canvases as one.
+
+    While it is `waiting` it stays blank.
+    """
 
     pan_asked = Signal(QPointF)
     zoom_asked = Signal(float, QPointF)
@@ -50,6 +53,7 @@ class Canvas(QWidget):
         self._grip: QPointF | None = None
         self._dragged = False
         self._crowd: Crowd | None = None
+        self.waiting = False
 
     @property
     def camera(self) -> QTransform:
@@ -78,12 +82,20 @@ class Canvas(QWidget):
         fits = scale_to_fit(both, QSizeF(self.size())) >= scale
         self.look((both if fits else cards[node]).center(), scale)
 
+    def landmark(self) -> tuple[int, QPointF]:
+        """The most central node, and the way from it to the centre."""
+        cards = self.scene.cards
+        node = min(cards, key=lambda n: (cards[n].center() - self.centre).manhattanLength())
+        return node, self.centre - cards[node].center()
+
     def shows(self, node: int) -> bool:
         return QRectF(self.rect()).contains(self.card(node))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.colours().canvas))
+            if self.waiting:
+                return
             drawing = Drawing(
                 painter, self.scene, self.camera, self.session.selected, self._hovered
             )

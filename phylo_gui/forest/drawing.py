@@ -12,7 +12,8 @@ from phylo_core.settings import ALGORITHMS
 from phylo_gui import theme
 from phylo_gui.forest.crowd import BARE_CARD, Crowd
 from phylo_gui.forest.lines import Line, arrowhead, bridge, descent
-from phylo_gui.forest.scene import CAPTION, Scene
+from phylo_gui.forest.scene import Scene
+from phylo_gui.forest.shelves import CAPTION
 from phylo_gui.links import Link, chance, short_name
 from phylo_gui.outlines import draw_outlines
 from phylo_gui.pixmaps import draw_picture, fitted
@@ -45,7 +46,9 @@ class Drawing:
         scene, seen = self.scene, self.camera.inverted()[0].mapRect(visible)
         nodes = [node for node, card in scene.cards.items() if seen.intersects(card)]
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        captions = [(frame, words) for frame, words in scene.captions if seen.intersects(frame)]
+        captions = [
+            (frame, words) for frame, words in scene.places.captions if seen.intersects(frame)
+        ]
         for frame, _ in captions:
             radius = 12 * min(self._scale, 1)
             self._box(self.camera.mapRect(frame), NO_PEN, self._colours.hover, radius)
@@ -111,9 +114,9 @@ class Drawing:
 
     def _trees(self, seen: QRectF) -> None:
         colours, cards, radius = self._colours, self.scene.cards, min(14 * self._scale, 10)
-        for panel in filter(seen.intersects, self.scene.panels):
+        for panel in filter(seen.intersects, self.scene.places.panels):
             self._box(self.camera.mapRect(panel), QPen(QColor(colours.rule)), colours.panel, radius)
-        for card, roots in self.scene.ghosts:
+        for card, roots in self.scene.places.ghosts:
             if seen.intersects(card | cards[roots[0]] | cards[roots[-1]]):
                 self._ghost(card, roots)
         for link in self.scene.links:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phylo_core import ROOT, Analysis, Reviewed
+from phylo_core import ROOT, Reviewed
 from phylo_core.forests.trees import tidy_layout, trees
-from phylo_core.report.sentences import EXCLUDED, TOO_PLAIN
+from phylo_core.report.sentences import EXCLUDED, SPLIT, TOO_PLAIN
 
 LOOK_ALIKES = "Same scene, different shots"
 
@@ -21,10 +21,10 @@ class Group:
     trees: list[Tree]
 
 
-def orphans(analysis: Analysis, algorithm: str) -> list[list[int]]:
+def orphans(analysis: Reviewed, algorithm: str) -> list[list[int]]:
     """The roots of each family that lacks their common ancestor."""
-    is_root = (analysis.forests["fusion"] == ROOT) & (analysis.forests[algorithm] == ROOT)
-    sets = ([node for node in family if is_root[node]] for family in analysis.families)
+    forest = analysis.forests[algorithm]
+    sets = ([n for n in roots if forest[n] == ROOT] for roots in analysis.missing_ancestors)
     return [roots for roots in sets if len(roots) > 1]
 
 
@@ -36,6 +36,7 @@ def plan(analysis: Reviewed, algorithm: str) -> list[Group]:
         forest[roots] = placeholder
     family_of = {node: index for index, nodes in enumerate(analysis.families) for node in nodes}
     scene_of = {family: scene[0] for scene in analysis.look_alikes for family in scene}
+    split = {family_of[roots[0]] for roots in analysis.split}
     plain, together = set(analysis.plain), defaultdict[tuple[str, int], list[Tree]](list)
     for nodes, places in zip(trees(forest), tidy_layout(forest), strict=True):
         node, tree = min(nodes), {each: places[each] for each in nodes}
@@ -45,6 +46,8 @@ def plan(analysis: Reviewed, algorithm: str) -> list[Group]:
             together[TOO_PLAIN, 0].append(tree)
         elif family_of[node] in scene_of:
             together[LOOK_ALIKES, scene_of[family_of[node]]].append(tree)
+        elif family_of[node] in split:
+            together[SPLIT, family_of[node]].append(tree)
         else:
             together["", node].append(tree)
     groups = [Group(caption, members) for (caption, _), members in together.items()]

@@ -1,6 +1,6 @@
 """One forest, or every algorithm's side by side, with their cameras linked."""
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Signal
+from PySide6.QtCore import QPoint, QPointF, QSize, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
@@ -14,6 +14,7 @@ from phylo_gui.session import Session
 from phylo_gui.widgets import STRETCH, column, frame, label, row
 
 LARGEST_FIT, LARGEST_SCALE = 1.4, 4.0
+TURN_MS, TURNS_FROM_NODES = 20, 300
 LEGIBLE_SCALE = TEXT_FROM_SCALE + 0.04
 
 
@@ -27,6 +28,8 @@ class ForestView(QWidget):
         self.canvases: dict[str, Canvas] = {}
         self._titles: dict[str, QLabel] = {}
         self._fitted, self._whole, self._stale = True, 1.0, False
+        self._turns = QTimer(self, interval=TURN_MS, singleShot=True)
+        self._turns.timeout.connect(self._next_turn)
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
@@ -82,16 +85,30 @@ class ForestView(QWidget):
             self._rebuild()
 
     def _renew(self) -> None:
-        """A hidden view waits until it is shown. After an override the camera stays."""
-        outlook, scenes = self.session.outlook, [each.scene for each in self.canvases.values()]
-        if scenes and scenes[0].outlook is outlook:
+        """A hidden view waits until it is shown. A camera that was moved stays on its images."""
+        outlook, old = self.session.outlook, next(iter(self.canvases.values()), None)
+        if old and old.scene.outlook is outlook:
             return
-        scale, kept = self.scale, not self._fitted and self.session.selected is not None
+        moved = not self._fitted
         self._clear()
         if self.isVisible():
             self._rebuild()
-            if kept:
-                self.zoom(scale / self.scale)
+            if old and outlook and moved:
+                landmark, offset = old.landmark()
+                if (node := outlook.follow(old.scene.outlook, landmark)) is not None:
+                    self._fitted = False
+                    for canvas in self.canvases.values():
+                        canvas.look(canvas.scene.cards[node].center() + offset, old.scale)
+                    self.zoomed.emit()
+                    if outlook.analysis.overrides != old.scene.analysis.overrides:
+                        self._reveal()
+
+    def _next_turn(self) -> None:
+        """Large forests are laid out one at a time, so that the window answers in between."""
+        if canvas := next((each for each in self.canvases.values() if each.waiting), None):
+            canvas.waiting = False
+            canvas.repaint()
+            self._turns.start()
 
     def _clear(self) -> None:
         while (item := self._grid.takeAt(0)) and (pane := item.widget()):
@@ -109,6 +126,7 @@ class ForestView(QWidget):
             canvas.resize(
                 QSize(self.width() // 3, self.height() // 2) if self._side_by_side else self.size()
             )
+            canvas.waiting = len(outlook.names) >= TURNS_FROM_NODES
             canvas.pan_asked.connect(self.pan)
             canvas.zoom_asked.connect(self.zoom)
             canvas.menu_asked.connect(self.menu_asked)
@@ -123,6 +141,7 @@ class ForestView(QWidget):
             self._grid.setColumnStretch(place, 1)
         self._mark_current()
         self.fit()
+        self._turns.start()
 
     def _titled(self, canvas: Canvas) -> QWidget:
         key, forests = canvas.scene.algorithm, canvas.scene.analysis.forests

@@ -115,7 +115,7 @@ def _runners_up(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Line]:
         score = chance(odds[parent, node]) if odds else f"Cost {number(costs[parent])}"
         yield [name_of(outlook, parent), Text(f"  {score}")]
         ways = [_compare(parent)]
-        if not link.decided and parent not in analysis.excluded:
+        if not (link.decided or parent in analysis.excluded or outlook.provisional):
             ways += [DOT, Text("Make\xa0parent", link=("adopt", parent))]
         yield [Text(f"{_why_it_lost(outlook, algorithm, link, parent)}.\n", "muted"), *ways]
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 from phylo_core import ROOT
 from phylo_gui import theme
 from phylo_gui.links import number, short_name
-from phylo_gui.matrix.heat import Heat
+from phylo_gui.matrix.heat import MOST_CELLS, Heat
 
 NAME_WIDTH = 120
 TICK_SPACING = {"left": 15, "top": 20}
@@ -46,17 +46,18 @@ class Plot(QObject):
         self._bar = pg.ColorBarItem((0, 1), width=12, colorMap=shades, interactive=False)
         self._bar.setImageItem(self._image, insert_in=plot)
         self._bar.getAxis("left").hide()
-        plot.vb.sigRangeChanged.connect(self._label_axes)
+        plot.vb.sigRangeChanged.connect(self._follow_range)
         plot.vb.sigResized.connect(self._label_axes)
         self.widget.scene().sigMouseMoved.connect(self._moved)
         self.widget.scene().sigMouseClicked.connect(self._clicked)
 
     def show(self, heat: Heat) -> None:
+        """A part that was zoomed in on stays in sight."""
+        whole = self._plot.vb.viewRect().width() >= self._hatch.rect().width() - 0.5
         self.heat, size = heat, len(heat.order)
-        self._image.setImage(heat.ranks, levels=(0, 1))
         self._hatch.setRect(0, 0, size, size)
-        self._diagonal.setPath(_squares([1] * size))
-        self._blocks.setPath(_squares(heat.blocks))
+        self._diagonal.setPath(_squares([1] * size * (size <= MOST_CELLS)))
+        self._blocks.setPath(_squares([b for b in heat.blocks if b > 1 or size <= MOST_CELLS]))
         place, forest = np.argsort(heat.order), heat.analysis.forests[heat.algorithm]
         linked = forest != ROOT
         self._edges.setData(place[linked] + 0.5, place[forest[linked]] + 0.5)
@@ -64,7 +65,7 @@ class Plot(QObject):
         self._bar.axis.setTicks([[(rank, number(cost)) for rank, cost in ticks]])
         self._plot.vb.setLimits(xMin=0, xMax=size, yMin=0, yMax=size, minXRange=1, minYRange=1)
         self.restyle()
-        self.fit()
+        self.fit() if whole else self._follow_range()
 
     def restyle(self) -> None:
         colours, font = theme.colours(), theme.font(11)
@@ -95,7 +96,7 @@ class Plot(QObject):
 
     def fit(self) -> None:
         self._plot.vb.setRange(self._hatch.rect(), padding=0)
-        self._label_axes()
+        self._follow_range()
 
     def zoom(self, factor: float) -> None:
         self._plot.vb.scaleBy((1 / factor, 1 / factor))
@@ -105,6 +106,20 @@ class Plot(QObject):
         assert self.heat
         place = QPointF(self.heat.order.index(child) + 0.5, self.heat.order.index(parent) + 0.5)
         return QPointF(self.widget.mapFromScene(self._plot.vb.mapViewToScene(place)))
+
+    def _follow_range(self) -> None:
+        """Only the part in sight becomes an image, since the whole can have billions of cells."""
+        if not self.heat:
+            return
+        size = len(self.heat.order)
+        columns, rows = (
+            range(max(math.floor(low), 0), min(math.ceil(high), size))
+            for low, high in self._plot.vb.viewRange()
+        )
+        ranks, step = self.heat.patch(rows, columns)
+        self._image.setImage(ranks, levels=(0, 1))
+        self._image.setRect(columns.start, rows.start, ranks.shape[1] * step, len(ranks) * step)
+        self._label_axes()
 
     def _label_axes(self) -> None:
         """Label as many of the visible rows and columns as there is room for."""
@@ -116,7 +131,9 @@ class Plot(QObject):
             ("top", "left"), box.viewRange(), (box.width(), box.height()), strict=True
         ):
             cells.append(max(pixels, 1) / (high - low))
-            spacing = TICK_SPACING[side] + (8 if side == "top" and high > 100 else 0)
+            spacing = TICK_SPACING[side] + (
+                8 * max(len(f"{high:.0f}") - 2, 0) if side == "top" else 0
+            )
             ticks = []
             first, last = max(round(low), 0), min(round(high), len(order))
             for place in range(first, last, math.ceil(spacing / cells[-1])):

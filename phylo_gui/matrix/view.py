@@ -55,7 +55,7 @@ class MatrixView(QWidget):
         if self.plot and (heat := self.plot.heat):
             if heat.analysis is not analysis:
                 self.plot.heat = None
-                self.plot.widget.hide()
+                self.plot.widget.setVisible(bool(analysis))  # a growing matrix must not blink
             elif heat.algorithm == algorithm:
                 return
         if analysis and analysis.images and self.isVisible():

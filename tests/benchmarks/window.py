@@ -1,6 +1,6 @@
 """How quickly the window starts and responds.
 
-    python tests/benchmarks/window.py [FOLDER] [--nodes N]
+    python tests/benchmarks/window.py [FOLDER] [--nodes N] [--lone SHARE]
 
 It runs on the display that is set, such as Xvfb's, and otherwise offscreen. With a folder, it also
 measures the event loop's longest stall while that folder loads, runs and exports.
@@ -8,6 +8,7 @@ measures the event loop's longest stall while that folder loads, runs and export
 
 import argparse
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -77,7 +78,7 @@ def longest_stall(act, until=lambda: True, linger=0.3):
     return 1000 * longest
 
 
-def planted(size, folder):
+def planted(size, lone, folder):
     """Trees of 1 to 40 images, a tenth of them disputed, with the changes of one real edge."""
     with Image.open(PHOTOS / "cat.webp") as photo:
         photo.save(folder / "parent.jpg", quality=90)
@@ -85,7 +86,7 @@ def planted(size, folder):
     real, rng = analyze(folder), np.random.default_rng(0)
     forest = np.full(size, ROOT)
     first = 0
-    while first < size:
+    while first < size * (1 - lone):
         last = min(first + int(rng.choice([1, 1, 3, 10, 40])), size)
         forest[first + 1 : last] = [rng.integers(first, node) for node in range(first + 1, last)]
         first = last
@@ -162,6 +163,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--nodes", type=int, default=1000)
+    parser.add_argument("--lone", type=float, default=0, help="the share of further single images")
     args = parser.parse_args()
     if not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -178,7 +180,9 @@ def main():
                 whole_job(window, args.folder, home / "report.pdf")
                 window.session.clear()
             (images := home / "planted").mkdir()
-            large_forest(window, planted(args.nodes, images))
+            large_forest(window, planted(args.nodes, args.lone, images))
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            say("Peak memory", peak, "MB", "under 2,000")
         finally:
             window.session.close()
 

@@ -3,6 +3,7 @@
 pytest-qt fails a test on an exception in a slot; the `window` fixture fails it on a leaked thread.
 """
 
+import gc
 import os
 import shutil
 import threading
@@ -51,6 +52,8 @@ def window(styled, qtbot, tmp_path, home, monkeypatch):
         executors.append(executor)
 
     monkeypatch.setattr(PoolExecutor, "__init__", record)
+    # An earlier plot leaves parentless menus, and Qt crashes if they go while it restyles.
+    gc.collect()
     before = python_threads()
     window = Window(QSettings(str(tmp_path / "memory.ini"), QSettings.Format.IniFormat), home)
     window.session.configure(Settings(method="paper"))
@@ -141,12 +144,10 @@ def related(tmp_path_factory):
         ImageOps.scale(coffee, 0.7).save(folder / "early.jpg", quality=70, exif=exif)
     analysis = analyze(folder)
     cat, early, rocket = map([i.name for i in analysis.images].index, PLANTED)
-    scenes = [*analysis.comparison.scenes, [cat, rocket]]
-    frames = {cat: np.eye(3), rocket: np.eye(3)} | analysis.comparison.frames
     return replace(
         analysis,
         donors=[Donor(cat, early, (40, 40, 120, 120), (20, 20, 90, 90))],
-        comparison=replace(analysis.comparison, scenes=scenes, frames=frames),
+        shots=[(cat, rocket)],
     )
 
 

@@ -56,3 +56,12 @@ def test_a_contradiction_is_refused_with_its_cause(user):
     user.decide("Exclude this image", "half.jpg")
     assert "by override 1. Undo that first" in user.dialog(QMessageBox).text()
     assert len(user.session.analysis.overrides) == 1
+
+
+def test_a_decision_conjures_up_no_missing_ancestor(user):
+    user.decide("Reject this parent", "crop.jpg")
+    if user.parent_of("crop.jpg"):
+        user.decide("Reject this parent", "crop.jpg")
+    places = user.canvas().scene.places
+    assert not places.ghosts and [words for _, words in places.captions] == ["Split by the analyst"]
+    assert "Family 1 · 3 images" in user.listed()

@@ -13,7 +13,7 @@ def shown(user, related):
 
 
 def test_a_family_without_its_source_hangs_from_a_placeholder(user, window):
-    ((_, roots),) = user.canvas().scene.ghosts
+    ((_, roots),) = user.canvas().scene.places.ghosts
     assert set(roots) == {user.node("left.jpg"), user.node("right.jpg")}
     user.click_image("left.jpg")
     assert "Missing ancestor" in user.inspector and "Shares a region" in user.inspector
@@ -30,7 +30,7 @@ def test_a_lossless_mirror_has_no_arrow(user, window):
 
 def test_look_alikes_and_plain_images_are_labelled(user):
     scene = user.canvas().scene
-    frames = {caption: frame for frame, caption in scene.captions}
+    frames = {caption: frame for frame, caption in scene.places.captions}
     for name in ("cat.jpg", "rocket.png"):
         assert frames["Same scene, different shots"].contains(scene.cards[user.node(name)])
     assert frames["Too plain to compare"].contains(scene.cards[user.node("flat.png")])

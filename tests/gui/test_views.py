@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from gui.user import shows
 from phylo_gui import theme
+from phylo_gui.matrix import heat
 from phylo_gui.outlines import Mark
 
 
@@ -48,7 +49,7 @@ def test_the_matrix_is_ordered_by_tree_and_leaves_ruled_out_pairs_blank(user, wi
     plot, readout = window.results.matrix.plot, window.results.matrix.readout
     cat, half, crop = map(user.node, ["cat.jpg", "half.jpg", "crop.jpg"])
     assert plot.heat.order[:3] == [cat, half, crop]
-    assert np.argwhere(np.isfinite(plot.heat.ranks)).tolist() == [[0, 1], [0, 2], [1, 2]]
+    assert sorted(plot.heat.cells.tolist()) == [[0, 1], [0, 2], [1, 2]]
     user.qtbot.wait(20)
     picture = plot.widget.grab().toImage()
     measured, ruled_out = (
@@ -163,3 +164,9 @@ def test_help_opens(user, window):
     for action in (window.commands.guide, window.commands.about):
         action.trigger()
         user.dialog(QDialog).reject()
+
+
+def test_a_large_matrix_is_coarsened_to_its_least_costs(disputed, monkeypatch):
+    monkeypatch.setattr(heat, "MOST_CELLS", 2)
+    ranks, step = heat.Heat.of(disputed, "fusion").patch(range(4), range(4))
+    assert step == 2 and np.array_equal(ranks, [[0, 0.5], [np.nan] * 2], equal_nan=True)
