@@ -8,7 +8,7 @@ from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
 from phylo_core.report import sentences
 from phylo_core.report.text import counted
-from phylo_gui.links import Link, shape
+from phylo_gui.links import Link
 from phylo_gui.listing import Entry, Row
 from phylo_gui.outlook import Outlook
 
@@ -25,7 +25,8 @@ def file_entry(file: File) -> Entry:
         case Skipped():
             return Entry(file, ("Skipped",))
         case Picture():
-            return Entry(file, (shape(file),))
+            # Not the encoding, since a JPEG's quality is too slow to work out on this thread.
+            return Entry(file, ("{} × {}, {}".format(*file.size, file.format),))
     return Entry(file, ("Not read yet",))
 
 

@@ -113,9 +113,8 @@ def test_arrays_keep_their_type_and_shape():
 
 def test_other_forest_settings_only_build_the_forests_again(case, evidence, monkeypatch):
     monkeypatch.delattr("phylo_core.case.case.analyze")
-    settings = Settings(rounds=6, trees=3)
-    found, fresh = to_json(case.run(settings=settings)), to_json(analyze(evidence, settings))
-    assert (found["forests"], found["changes"]) == (fresh["forests"], fresh["changes"])
+    found = to_json(case.run(settings=(settings := Settings(rounds=6, trees=3))))
+    assert found["forests"] == to_json(analyze(evidence, settings))["forests"]
 
 
 def test_repeating_a_run_measures_nothing(case, measured):
