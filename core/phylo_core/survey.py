@@ -7,9 +7,9 @@ import numpy as np
 
 from phylo_core.arrays import Array, Edge
 from phylo_core.images.reader import Picture
+from phylo_core.matching.agreement import look_alike
 from phylo_core.matching.alignment import Alignment, align
 from phylo_core.matching.linker import Linker, Links
-from phylo_core.matching.links import look_alike
 from phylo_core.matching.views import View, too_plain
 from phylo_core.search.neighbours import Neighbours
 from phylo_core.work import Stage, Work
@@ -42,17 +42,20 @@ class Survey:
         plain = [node for node, view in enumerate(seen) if not view]
         return cls(plain, nodes, views, index, links, groups)
 
+    def view_of(self, node: int) -> View:
+        return self.views[np.searchsorted(self.nodes, node)]
+
     def look_alikes(self, families: Sequence[Sequence[int]], work: Work) -> list[Edge]:
         """Pairs of pictures in different families that show one scene."""
         family = {node: number for number, members in enumerate(families) for node in members}
 
         def check(pair: Edge) -> Edge | None:
             one, other = self.nodes[list(pair)].tolist()
+            source, target = (self.views[end].picture for end in pair)
             apart = family[one] != family[other]
             return (
                 (one, other)
-                if apart
-                and look_alike(self.views[pair[0]], self.views[pair[1]], self.links[pair].affine)
+                if apart and look_alike(source, target, self.links[pair].affine)
                 else None
             )
 

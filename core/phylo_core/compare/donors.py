@@ -18,6 +18,7 @@ from phylo_core.compare.overlay import Overlay
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import shrink
 from phylo_core.images.store import PixelStore
+from phylo_core.matching.keypoints import carry, corners
 from phylo_core.matching.links import link
 from phylo_core.matching.views import View, relief
 from phylo_core.work import Memo
@@ -43,6 +44,7 @@ class Piece:
     picture: Picture
     pixels: Pixels
     view: View
+    corner: tuple[int, int]
 
     @classmethod
     def of(cls, host: Picture, box: Box, store: PixelStore, memo: Memo) -> "Piece":
@@ -57,7 +59,7 @@ class Piece:
         picture = replace(
             host, sha256=name, size=(width, height), preview=shrink(pixels, PREVIEW_SIDE)
         )
-        return cls(picture, pixels, View.of(picture, memo))
+        return cls(picture, pixels, View.of(picture, memo), (left, top))
 
     @property
     def photographic(self) -> bool:
@@ -88,6 +90,11 @@ class Piece:
             np.argmin([f.features[MISSES] if len(f.tiles) >= 0.9 * most else np.inf for f in fits])
         )
 
+    def moved(self, onto: Affine, onto_host: Affine) -> bool:
+        """Whether a picture's map onto the piece differs from its map onto the piece's host."""
+        in_host = carry(onto_host @ np.linalg.inv(onto), own := corners(self.picture.size))
+        return bool(abs(in_host - self.corner - own).max() > 0.25 * min(self.picture.size))
+
     def within(self, donor: Picture, onto: Affine) -> Box:
         return bounds(np.linalg.inv(onto), self.picture.size, donor.size)
 
@@ -96,6 +103,12 @@ def could_be_pasted(box: Box, host: Picture) -> bool:
     return (
         min(box[2:]) >= LEAST_SIDE and box[2] * box[3] >= LEAST_SHARE * host.size[0] * host.size[1]
     )
+
+
+def mostly_within(box: Box, other: Box) -> bool:
+    (start, size), (other_start, other_size) = np.reshape([box, other], (2, 2, 2))
+    shared = np.minimum(start + size, other_start + other_size) - np.maximum(start, other_start)
+    return bool(shared.clip(0).prod() > size.prod() / 2)
 
 
 def _shows_the_same(overlay: Overlay) -> bool:

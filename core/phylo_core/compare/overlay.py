@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array, Pixels, Size
-from phylo_core.images.resize import rescaling, size_of
-from phylo_core.matching.links import lay_over
+from phylo_core.images.resize import lay_over, rescaling, size_of
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from PIL import Image, JpegImagePlugin
@@ -32,13 +32,13 @@ class Jpeg:
         channels = "YCbCr" if image.mode == "RGB" and not coded_as_rgb else image.mode
         return cls(tables, JpegImagePlugin.get_sampling(image), channels, orientation)
 
-    @property
+    @cached_property
     def quality(self) -> int:
         """The libjpeg quality whose luma table is nearest to this one."""
         distances = np.abs(np.log(standard_tables() / np.maximum(self.tables[0], 1))).sum(axis=1)
         return 100 - int(distances[::-1].argmin())
 
-    @property
+    @cached_property
     def standard(self) -> bool:
         """Whether `quality` is exact, and not just the nearest to an encoder's own table."""
         return bool((standard_tables() == np.minimum(self.tables[0], 255)).all(axis=1).any())

@@ -31,3 +31,14 @@ def rescaling(source: tuple[int, int], target: tuple[int, int]) -> Affine:
     """The map from a frame of one size onto the same frame at another."""
     x, y = target[0] / source[0], target[1] / source[1]
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+
+
+def lay_over(pixels: Array, affine: Affine, size: tuple[int, int]) -> tuple[Array, Array]:
+    """A picture carried into another frame without aliasing, and a mask of where it lies."""
+    inside = cv2.warpAffine(
+        np.ones(pixels.shape[:2], np.uint8), affine[:2], size, flags=cv2.INTER_NEAREST
+    )
+    across, down = 0.4 * np.sqrt((1 / np.square(affine[:2, :2]).sum(axis=0) - 1).clip(1e-3))
+    if max(across, down) > 0.35:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), across, sigmaY=down)
+    return cv2.warpAffine(pixels, affine[:2], size, borderMode=cv2.BORDER_REPLICATE), inside

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
-from phylo_core.images.resize import rescaling, size_of
+from phylo_core.images.resize import lay_over, size_of
+from phylo_core.matching.agreement import unrelated
 from phylo_core.matching.keypoints import plausible, register
 from phylo_core.matching.views import View, relief, stretched_grey, turned, whole_frame_map
 
@@ -17,7 +18,6 @@ SPOTS_A_SIDE = 8
 LEAST_SPOTS = 8
 MOST_SPOTS = 48
 WINDOW = 15
-LOOK_SIDE = 64
 FIRM_ERROR = 0.13
 LOOSE_ERROR = 0.8
 SOFTNESSES = (0.8, 3.0)
@@ -43,29 +43,13 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
     """Align two pictures. `mirrored` says which way to try the keypoints first."""
     found: list[Link] = []
     for guess in _guesses(source, target, mirrored):
+        if unrelated(source.picture, target.picture, guess):
+            continue
         attempts = (_refine(source, target, guess, softness) for softness in SOFTNESSES)
         found.append(next(filter(None, attempts), Link(guess, math.inf)))
         if found[-1].firm:
             break
     return min(found, key=lambda one: one.error, default=None)
-
-
-def look_alike(source: View, target: View, affine: Affine) -> bool:
-    """Whether two pictures show much the same scene, not just the same frame or the same paste."""
-    size, enlarge = (LOOK_SIDE, LOOK_SIDE), rescaling((LOOK_SIDE, LOOK_SIDE), target.size)
-    onto = np.linalg.inv(enlarge) @ affine @ source.enlarge
-    moved, inside = lay_over(stretched_grey(source.picture.preview), onto, size)
-    own = cv2.resize(stretched_grey(target.picture.preview), size, interpolation=cv2.INTER_AREA)
-    covered = inside.sum() / abs(np.linalg.det(onto)) / np.prod(size_of(source.picture.preview))
-    busy = [
-        cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 4 for a in (moved, own)
-    ]
-    # An app's frame is mostly blank, so where both are busy throughout is mostly the photograph.
-    where = cv2.erode((busy[0] & busy[1]).astype(np.uint8) & inside, np.ones((5, 5), np.uint8)) > 0
-    if min(covered, inside.mean()) < 0.4 or where.mean() < 0.05:
-        return False
-    before, after = (relief(grey, 1.5)[where] - 128.0 for grey in (moved, own))
-    return bool(before @ after > 0.55 * np.sqrt((before @ before) * (after @ after)))
 
 
 def _guesses(source: View, target: View, mirrored: bool) -> Iterator[Affine]:
@@ -86,7 +70,8 @@ def _refine(source: View, target: View, guess: Affine, softness: float) -> Link 
         source, target, affine = target, source, np.linalg.inv(affine)
     grey = stretched_grey(target.picture.preview)
     moved, inside = lay_over(stretched_grey(source.picture.preview), affine, size_of(grey))
-    if len(spots := _spots(cv2.cornerMinEigenVal(grey, 7), inside)) < LEAST_SPOTS:
+    corneriness = np.minimum(cv2.cornerMinEigenVal(grey, 7), cv2.cornerMinEigenVal(moved, 7))
+    if len(spots := _spots(corneriness, inside)) < LEAST_SPOTS:
         return None
     before, after = relief(moved, softness), relief(grey, softness)
     window = (WINDOW + 4 * int(softness),) * 2
@@ -104,17 +89,6 @@ def _refine(source: View, target: View, guess: Affine, softness: float) -> Link 
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
     coarseness = max(1.0, 200 / max(grey.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)
-
-
-def lay_over(pixels: Array, affine: Affine, size: tuple[int, int]) -> tuple[Array, Array]:
-    """A picture carried into another frame without aliasing, and a mask of where it lies."""
-    inside = cv2.warpAffine(
-        np.ones(pixels.shape[:2], np.uint8), affine[:2], size, flags=cv2.INTER_NEAREST
-    )
-    across, down = 0.4 * np.sqrt((1 / np.square(affine[:2, :2]).sum(axis=0) - 1).clip(1e-3))
-    if max(across, down) > 0.35:
-        pixels = cv2.GaussianBlur(pixels, (0, 0), across, sigmaY=down)
-    return cv2.warpAffine(pixels, affine[:2], size, borderMode=cv2.BORDER_REPLICATE), inside
 
 
 def _spots(corneriness: Array, inside: Array) -> Array:

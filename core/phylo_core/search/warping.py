@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array, Pixels
-from phylo_core.images.resize import rescaling, size_of
+from phylo_core.images.resize import lay_over, rescaling, size_of
 from phylo_core.matching.keypoints import Keypoints, carry, plausible, register
-from phylo_core.matching.links import lay_over
 from phylo_core.matching.views import relief
 
 LEAST_SIDE = 24

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from phylo_core.compare.odds import parent_probabilities
 
 CASES_A_STEP = 8
 LEARNING_RATE = 2e-3
-DECAY = 0.08
 DROPOUT = 0.1
 WEIGHTS = [field.name for field in fields(Network)][2:]
 
@@ -37,12 +37,18 @@ class Lesson:
         return np.asarray(parent_probabilities(costs)[0][*self.edges])
 
 
-def train(lessons: Sequence[Lesson], widths: tuple[int, int], epochs: int, seed: int) -> Network:
+class Recipe(NamedTuple):
+    widths: tuple[int, int]
+    epochs: int
+    decay: float
+
+
+def train(lessons: Sequence[Lesson], recipe: Recipe, seed: int) -> Network:
     """One network, by AdamW (Loshchilov and Hutter 2019)."""
     rng = np.random.default_rng(seed)
-    network = _untrained(np.vstack([lesson.inputs[::7] for lesson in lessons]), widths, rng)
+    network = _untrained(np.vstack([lesson.inputs[::7] for lesson in lessons]), recipe.widths, rng)
     moments = {name: np.zeros((2, *getattr(network, name).shape), np.float32) for name in WEIGHTS}
-    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(epochs)])
+    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(recipe.epochs)])
     batches = np.array_split(order, -(-len(order) // CASES_A_STEP))
     for step, batch in enumerate(batches, start=1):
         slopes = _slopes(network, [lessons[index] for index in batch], rng)
@@ -52,7 +58,7 @@ def train(lessons: Sequence[Lesson], widths: tuple[int, int], epochs: int, seed:
             mean += 0.1 * (slope - mean)
             square += 0.005 * (slope**2 - square)
             weights -= rate * (
-                mean / (np.sqrt(square / (1 - 0.995**step)) + 1e-6) + DECAY * weights
+                mean / (np.sqrt(square / (1 - 0.995**step)) + 1e-6) + recipe.decay * weights
             )
     return network
 

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from phylo_core.compare.learned.model import Model
-from phylo_core.compare.learned.network import Network
-from phylo_core.training.descent import Lesson, together, train
+from phylo_core.training.descent import Recipe, together, train
 from phylo_core.training.lessons import Group, groups_of
 from phylo_core.training.shots import Sources
 from phylo_core.training.simulator import simulate
@@ -13,7 +12,8 @@ from phylo_core.work import Stage, Work
 SIMULATING = Stage("Simulating cases", 0.0, 0.25)
 SCREENING = Stage("Screening pairs", 0.25, 0.5)
 EXAMINING = Stage("Fitting likely parents", 0.55, 0.9)
-EPOCHS = 16
+QUICK = Recipe(widths=(64, 32), epochs=16, decay=0.08)
+JUDGE = Recipe(widths=(96, 48), epochs=12, decay=0.5)
 JUDGES = 6
 
 
@@ -26,18 +26,17 @@ def train_model(sources: Sources, folder: Path, cases: int, seed: int, work: Wor
             simulate(sources, case, f"{seed}/{number}")
         return case
 
-    def learn(job: tuple[list[Lesson], tuple[int, int], int]) -> Network:
-        lessons, widths, number = job
-        return train(lessons, widths, EPOCHS, seed + number)
-
     simulated = work.map(SIMULATING, act_out, range(cases))
     groups = [group for some in work.map(SCREENING, groups_of, simulated) for group in some]
-    jobs = [
-        (list(map(lesson, groups)), (64, 32), 0) for lesson in (Group.for_screen, Group.for_kin)
-    ]
-    screen, kin = work.map(Stage("Training the screen", 0.5, 0.55), learn, jobs)
-    lessons = work.map(EXAMINING, lambda group: group.for_judge(screen), groups)
-    jobs = [(lessons, (96, 48), number) for number in range(JUDGES)]
-    return Model(
-        screen, together(work.map(Stage("Training the judge", 0.9, 1.0), learn, jobs)), kin
+    screen, kin = work.map(
+        Stage("Training the screen", 0.5, 0.55),
+        lambda lesson: train(list(map(lesson, groups)), QUICK, seed),
+        (Group.for_screen, Group.for_kin),
     )
+    lessons = work.map(EXAMINING, lambda group: group.for_judge(screen), groups)
+    judges = work.map(
+        Stage("Training the judge", 0.9, 1.0),
+        lambda number: train(lessons, JUDGE, seed + number),
+        range(JUDGES),
+    )
+    return Model(screen, together(judges), kin)

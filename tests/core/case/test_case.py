@@ -188,7 +188,13 @@ Case.new_scratch(pathlib.Path(sys.argv[1])).run(sys.argv[2], Settings(rounds=5),
         case.save_as(tmp_path / "kept.phylo")
         case.set_details(Details(title="After saving"))
     assert not [key for key in measured if key.startswith("view") or key.endswith(".jpg")]
-    assert to_json(result) == to_json(analyze(evidence, QUICK))
+    # Kernels that were just compiled and kernels from the cache may differ in their last bits.
+    resumed, fresh = to_json(result), to_json(analyze(evidence, QUICK))
+    assert resumed.pop("confidence") == pytest.approx(fresh.pop("confidence"), abs=1e-5)
+    for name, change in fresh["changes"].items():
+        matrix = np.array(change.pop("matrix"))
+        assert np.array(resumed["changes"][name].pop("matrix")) == pytest.approx(matrix, abs=1e-4)
+    assert resumed == fresh
     assert list((tmp_path / "scratch").iterdir()) == []
     with Case(tmp_path / "kept.phylo") as case:
         assert (to_json(case.result), case.details.title) == (to_json(result), "After saving")

@@ -8,7 +8,7 @@ from PIL import Image
 from phylo_core import PhyloError, Work
 from phylo_core.compare.learned.model import Model, shipped
 from phylo_core.compare.learned.network import Network
-from phylo_core.training.descent import Lesson, train
+from phylo_core.training.descent import Lesson, Recipe, train
 from phylo_core.training.phylogeny_model import train_model
 from phylo_core.training.shots import Sources
 from phylo_core.training.simulator import simulate
@@ -50,7 +50,10 @@ def test_descent_learns_which_input_marks_the_true_edges():
         inputs[:, 1:3] += 4 * goal[:, None]
         return Lesson(inputs, goal, edges)
 
-    network, unseen = train(list(map(lesson, range(200))), (8, 8), 20, seed=0), lesson(999)
+    network, unseen = (
+        train(list(map(lesson, range(200))), Recipe((8, 8), 20, 0.1), seed=0),
+        lesson(999),
+    )
     assert unseen.probabilities(network(unseen.inputs)) == pytest.approx(unseen.goal, abs=0.3)
 
 

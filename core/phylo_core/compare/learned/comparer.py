@@ -17,6 +17,7 @@ from phylo_core.compare.lossless import lossless
 from phylo_core.compare.odds import parent_probabilities
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
+from phylo_core.matching.agreement import differ
 from phylo_core.matching.alignment import Alignment
 from phylo_core.table import Table
 from phylo_core.work import Work
@@ -38,7 +39,12 @@ def compare(
             costs[a, b] = costs[b, a] = min(costs[a, b], costs[b, a])
     sharpness = dict(zip(edges, np.exp(evidence.features[:, SHARPNESS]).tolist(), strict=True))
     kinship = screened.matrix(model.kin(quick), np.nan)
-    kin = gather((kinship + kinship.T) / 2, parent_probabilities(costs)[0])
+
+    def apart(one: int, other: int) -> bool:
+        affine = alignment.maps(np.array(one), np.array(other))
+        return differ(pictures[one], pictures[other], affine)
+
+    kin = gather((kinship + kinship.T) / 2, parent_probabilities(costs)[0], apart)
     scene, frames = list(range(len(pictures))), dict(enumerate(alignment.frames))
     return Comparison(Table.of(costs, np.inf), maps, sharpness, kin, [scene], frames)
 
