@@ -3,6 +3,8 @@
 import pickle
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import ExitStack
+from functools import cache
 from typing import Any
 
 from phylo_core.errors import PhyloError
@@ -48,8 +50,15 @@ class ClusterExecutor(Executor):
 def _unpack(version: str, packed: bytes) -> object:
     if version != VERSION:
         raise PhyloError(f"A worker has Phylo {VERSION}, but this is Phylo {version}")
-    single_threaded_libraries().__enter__()  # for the rest of the worker's life
+    _settle()
     return pickle.loads(packed)
+
+
+@cache
+def _settle() -> ExitStack:
+    """The cache holds the setting for the rest of the worker's life."""
+    (stack := ExitStack()).enter_context(single_threaded_libraries())
+    return stack
 
 
 def _call(task: Callable[..., object], arguments: bytes) -> object:

@@ -58,7 +58,7 @@ def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = 
     if settings.method == "learned":
         return _by_groups(unsolved, pictures, store, work)
     comparison = paper.compare(pictures, store, work)
-    return conclude(replace(unsolved, comparison=comparison), work, store=store)
+    return _conclude(replace(unsolved, comparison=comparison), store, work)
 
 
 def _by_groups(
@@ -73,7 +73,7 @@ def _by_groups(
         images = [unsolved.images[node] for node in group.nodes]
         copies = [unsolved.copies[node] for node in group.nodes]
         comparison = comparer.compare(members, group, store, own)
-        part = conclude(Analysis(images, copies, [], [], settings, comparison), own, store=store)
+        part = _conclude(Analysis(images, copies, [], [], settings, comparison), store, own)
         store.release(members)
         return part
 
@@ -81,7 +81,7 @@ def _by_groups(
     parts = work.share(COMPARING, finish, survey.groups, list(map(len, nodes)))
     analysis = join(replace(unsolved, plain=survey.plain), list(zip(nodes, parts, strict=True)))
     if not analysis.settings.separable:
-        analysis = conclude(analysis, work, store=store)
+        analysis = _conclude(analysis, store, work)
     shots = survey.look_alikes(analysis.families, work)
     donors = find_donors(analysis, survey, store, work)
     return replace(analysis, shots=shots, donors=donors, finished=datetime.now(UTC))
@@ -89,20 +89,20 @@ def _by_groups(
 
 @single_threaded_libraries()
 def conclude(
-    analysis: Analysis,
-    work: Work | None = None,
-    *,
-    costs: Table | None = None,
-    store: PixelStore | None = None,
+    analysis: Analysis, work: Work | None = None, *, costs: Table | None = None
 ) -> Analysis:
     """Build the forests of an analysis again, from its settings and its costs or others given.
 
     Pixels are read only for edges whose changes have not been measured before.
     """
-    work, store, comparison = work or Work(), store or PixelStore(), analysis.comparison
-    result, probabilities = solve(
-        costs or comparison.costs, len(analysis.images), analysis.settings, work
-    )
+    return _conclude(analysis, PixelStore(), work or Work(), costs)
+
+
+def _conclude(
+    analysis: Analysis, store: PixelStore, work: Work, costs: Table | None = None
+) -> Analysis:
+    comparison, size = analysis.comparison, len(analysis.images)
+    result, probabilities = solve(costs or comparison.costs, size, analysis.settings, work)
 
     def measure(edge: Edge) -> Changes:
         parent, child = (analysis.images[node] for node in edge)

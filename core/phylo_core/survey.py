@@ -7,7 +7,7 @@ import numpy as np
 
 from phylo_core.arrays import Array, Edge
 from phylo_core.images.reader import Picture
-from phylo_core.matching.agreement import look_alike
+from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.alignment import Alignment, align
 from phylo_core.matching.linker import Linker, Links
 from phylo_core.matching.views import View, too_plain
@@ -52,11 +52,9 @@ class Survey:
         def check(pair: Edge) -> Edge | None:
             one, other = self.nodes[list(pair)].tolist()
             source, target = (self.views[end].picture for end in pair)
-            apart = family[one] != family[other]
-            return (
-                (one, other)
-                if apart and look_alike(source, target, self.links[pair].affine)
-                else None
-            )
+            if family[one] == family[other]:
+                return None
+            alike = Agreement.of(source, target, self.links[pair].affine).same_scene
+            return (one, other) if alike else None
 
         return list(filter(None, work.map(SORTING, check, self.links)))

@@ -7,7 +7,11 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array, Pixels, Size
+from phylo_core.compiled import fast_kernel
 from phylo_core.images.resize import lay_over, rescaling, size_of
+
+TERMS = 8
+_RIDGE = 1e-4 * np.eye(TERMS)
 
 
 @dataclass(frozen=True)
@@ -46,18 +50,50 @@ class Overlay:
         rows = np.flatnonzero(self.shared)
         if not len(rows):
             return np.zeros(self.inside.shape, np.float32)
-        rows = rows[:: 1 + len(rows) // 700]
-        level = self.parent.reshape(-1, 3) / 128 - 1
-        terms = np.hstack([level, level**2, level[:, 1:2] ** 3, np.ones_like(level[:, :1])])
-        some, goal = terms[rows].astype(float), self.child.reshape(-1, 3)[rows]
-        miss = goal - self.parent.reshape(-1, 3)[rows]
+        some = rows[:: 1 + len(rows) // 700]
+        before, after = self.parent.reshape(-1, 3), self.child.reshape(-1, 3)
+        terms, goal = _terms(before[some]), after[some]
+        miss = goal - before[some].astype(float)
         for _ in range(3):
-            squares = np.square(miss).sum(axis=1)
-            weighted = some.T / (1 + squares / (6 * np.median(squares) + 6)) ** 2
-            weights = np.linalg.solve(
-                weighted @ some + 1e-4 * np.eye(len(weighted)), weighted @ goal
-            )
-            miss = goal - some @ weights
-        expected = (terms @ weights.astype(np.float32)).clip(0, 255).reshape(self.child.shape)
-        distance: Array = cv2.absdiff(expected, self.child) @ np.full(3, 1 / 3, np.float32)
-        return distance * self.shared
+            squares = np.einsum("ij,ij->i", miss, miss)
+            typical = np.partition(squares, len(some) // 2)[len(some) // 2]
+            weighted = terms.T / (1 + squares / (6 * typical + 6)) ** 2
+            weights = np.linalg.solve(weighted @ terms + _RIDGE, weighted @ goal)
+            miss = goal - terms @ weights
+        distances = _distances(before, after, weights.astype(np.float32))
+        return np.asarray(distances.reshape(self.shared.shape) * self.shared)
+
+
+@fast_kernel
+def _colour_terms(colours: Array, row: int) -> tuple[np.float32, ...]:
+    """A change of colour is a weighted sum of these, for each channel."""
+    scale, one = np.float32(1 / 128), np.float32(1)
+    r, g, b = (
+        colours[row, 0] * scale - one,
+        colours[row, 1] * scale - one,
+        colours[row, 2] * scale - one,
+    )
+    return r, g, b, r * r, g * g, b * b, g * g * g, one
+
+
+@fast_kernel
+def _terms(colours: Array) -> Array:
+    terms = np.empty((len(colours), TERMS))
+    for row in range(len(colours)):
+        for column, term in enumerate(_colour_terms(colours, row)):
+            terms[row, column] = term
+    return terms
+
+
+@fast_kernel
+def _distances(before: Array, after: Array, weights: Array) -> Array:
+    distances = np.zeros(len(before), np.float32)
+    for row in range(len(before)):
+        terms = _colour_terms(before, row)
+        for channel in range(3):
+            expected = np.float32(0)
+            for column in range(TERMS):
+                expected += terms[column] * weights[column, channel]
+            expected = min(max(expected, np.float32(0)), np.float32(255))
+            distances[row] += abs(expected - after[row, channel]) / np.float32(3)
+    return distances

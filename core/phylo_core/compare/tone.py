@@ -71,7 +71,7 @@ def _neutral(before: Array, after: Array) -> Array:
     terms = np.c_[colour[:, ::2], lightness, np.vander(luma - 0.5, 5)]
     ridge = 1e-6 * len(terms) * np.diag([1, 1, 1, 1e-3, 1e-3, 1e-3, 1e-3, 0])
     weights = np.linalg.solve(terms.T @ terms + ridge, terms.T @ (after @ LUMA))
-    return np.asarray(after @ LUMA - terms[:, :3] @ weights[:3])
+    return np.asarray((after @ LUMA - terms[:, :3] @ weights[:3]).clip(0, 1))
 
 
 def _calm_pixels(overlay: Overlay) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from phylo_core.arrays import Affine, Array
 from phylo_core.images.resize import lay_over, size_of
-from phylo_core.matching.agreement import unrelated
+from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.keypoints import plausible, register
 from phylo_core.matching.views import View, relief, stretched_grey, turned, whole_frame_map
 
@@ -43,7 +43,7 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
     """Align two pictures. `mirrored` says which way to try the keypoints first."""
     found: list[Link] = []
     for guess in _guesses(source, target, mirrored):
-        if unrelated(source.picture, target.picture, guess):
+        if Agreement.of(source.picture, target.picture, guess).unrelated:
             continue
         attempts = (_refine(source, target, guess, softness) for softness in SOFTNESSES)
         found.append(next(filter(None, attempts), Link(guess, math.inf)))

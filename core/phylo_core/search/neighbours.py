@@ -16,7 +16,7 @@ from phylo_core.work import Stage, Work
 INDEXING = Stage("Indexing keypoints", 0.3, 0.32)
 BY_KEYPOINTS = 16
 BY_GIST = 4
-ASKED = 100
+ASKED = 60
 
 
 class Neighbours:

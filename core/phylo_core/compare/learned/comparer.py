@@ -17,7 +17,7 @@ from phylo_core.compare.lossless import lossless
 from phylo_core.compare.odds import parent_probabilities
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
-from phylo_core.matching.agreement import differ
+from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.alignment import Alignment
 from phylo_core.table import Table
 from phylo_core.work import Work
@@ -42,7 +42,7 @@ def compare(
 
     def apart(one: int, other: int) -> bool:
         affine = alignment.maps(np.array(one), np.array(other))
-        return differ(pictures[one], pictures[other], affine)
+        return Agreement.of(pictures[one], pictures[other], affine).different
 
     kin = gather((kinship + kinship.T) / 2, parent_probabilities(costs)[0], apart)
     scene, frames = list(range(len(pictures))), dict(enumerate(alignment.frames))

@@ -131,18 +131,36 @@ def _filter(line: Array, start: float, step: float, bank: Array, out: Array) -> 
 
 
 @fast_kernel
-def bilinear(pixels: Pixels, colour: int, tile: Affine, scale: float, out: Array) -> None:
-    """One colour at a tile's pixels, border included. The tile's map is multiplied by `scale`."""
-    right, bottom = pixels.shape[1] - 1.001, pixels.shape[0] - 1.001
-    colours, flat = pixels.shape[2], pixels.reshape(-1)
-    across = np.uint64(colours * (pixels.shape[1] > 1))
-    down = np.uint64(colours * pixels.shape[1] * (pixels.shape[0] > 1))
-    for y in range(BORDER, PADDED - BORDER):
-        for x in range(BORDER, PADDED - BORDER):
-            u = max(min((tile[0, 0] * x + tile[0, 1] * y + tile[0, 2]) * scale, right), 0.0)
-            v = max(min((tile[1, 0] * x + tile[1, 1] * y + tile[1, 2]) * scale, bottom), 0.0)
-            at = np.uint64(colours * (int(v) * pixels.shape[1] + int(u)) + colour)
-            u, v = u - int(u), v - int(v)
-            upper = (1 - u) * flat[at] + u * flat[at + across]
-            lower = (1 - u) * flat[at + down] + u * flat[at + down + across]
-            out[y, x] = (1 - v) * upper + v * lower
+def locate(level: Pixels, tile: Affine, scale: float, places: Array, shares: Array) -> None:
+    """Where a tile's pixels fall on one level: the pixel above and left, and how far beyond it."""
+    right, bottom = (
+        np.float32(max(level.shape[1] - 1.01, 0)),
+        np.float32(max(level.shape[0] - 1.01, 0)),
+    )
+    (u_x, u_y, u_0), (v_x, v_y, v_0) = _row(tile, 0, scale), _row(tile, 1, scale)
+    for at in range(len(places)):
+        x, y = np.float32(BORDER + (at & 15)), np.float32(BORDER + (at >> 4))
+        u = max(min(u_x * x + u_y * y + u_0, right), np.float32(0))
+        v = max(min(v_x * x + v_y * y + v_0, bottom), np.float32(0))
+        places[at] = np.int32(v) * np.int32(level.shape[1]) + np.int32(u)
+        shares[0, at], shares[1, at] = u - np.floor(u), v - np.floor(v)
+
+
+@fast_kernel
+def _row(tile: Affine, axis: int, scale: float) -> tuple[np.float32, np.float32, np.float32]:
+    by_x, by_y, start = tile[axis, 0] * scale, tile[axis, 1] * scale, tile[axis, 2] * scale
+    return np.float32(by_x), np.float32(by_y), np.float32(start)
+
+
+@fast_kernel
+def bilinear(level: Pixels, colour: int, places: Array, shares: Array, out: Array) -> None:
+    """One colour at the places that `locate` found on a level of this size."""
+    colours, flat = np.uint64(level.shape[2]), level.reshape(-1)[colour:]
+    across = colours * np.uint64(level.shape[1] > 1)
+    down = colours * np.uint64(level.shape[1] * (level.shape[0] > 1))
+    for at in range(len(places)):
+        first, u, v = colours * np.uint64(places[at]), shares[0, at], shares[1, at]
+        a, b = np.float32(flat[first]), np.float32(flat[first + across])
+        c, d = np.float32(flat[first + down]), np.float32(flat[first + down + across])
+        upper, lower = a + u * (b - a), c + u * (d - c)
+        out[BORDER + (at >> 4), BORDER + (at & 15)] = upper + v * (lower - upper)

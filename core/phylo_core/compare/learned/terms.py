@@ -66,17 +66,27 @@ def build(
             sampling.resample(values, local, across, down, planes[kernel])
         _quick(planes[0], left * frame[0] - 1, top * frame[1] - 1, frame, terms[number])
         if thorough:
-            for colour in range(3):
-                sampling.bilinear(parent[level], colour, tile, 0.5**level, planes[4 + colour])
-                wide = near + 1 + colour
-                sampling.bilinear(parent[wide], GREEN, tile, 0.5**wide, planes[7 + colour])
-                if colour:
-                    sampling.bilinear(
-                        parent[LEVELS + wide - 1], ONLY, tile, 2 * 0.5**wide, planes[11 + colour]
-                    )
-            sampling.bilinear(parent[LEVELS + level], ONLY, tile, 0.5**level, planes[11])
+            _coarse(parent, tile, level, near, planes)
             sampling.resample(values * values, local, banks[0], banks[1], planes[10])
             _thorough(planes, terms[number])
+
+
+@fast_kernel
+def _coarse(parent: Pyramid, tile: Affine, level: int, near: int, planes: Array) -> None:
+    """Planes 4 to 6 take the colours, 7 to 9 three wide blurs, and 11 to 13 the glows."""
+    places, shares = np.empty(AREA, np.int32), np.empty((2, AREA), np.float32)
+    sampling.locate(parent[level], tile, 0.5**level, places, shares)
+    for colour in range(3):
+        sampling.bilinear(parent[level], colour, places, shares, planes[4 + colour])
+    planes[11] = 0
+    if level:
+        sampling.bilinear(parent[LEVELS + level], ONLY, places, shares, planes[11])
+    for step in range(3):
+        wide = near + 1 + step
+        sampling.locate(parent[wide], tile, 0.5**wide, places, shares)
+        sampling.bilinear(parent[wide], GREEN, places, shares, planes[7 + step])
+        if step < 2:
+            sampling.bilinear(parent[LEVELS + wide], ONLY, places, shares, planes[12 + step])
 
 
 @fast_kernel
