@@ -55,7 +55,7 @@ class Agreement:
     @property
     def unrelated(self) -> bool:
         """Even a heavy edit is ruled out, such as a paste over an empty sky or a blank page."""
-        return self.detail < 0.25 and self.levels < 0.5 and self.spread > 4
+        return self.detail < 0.4 and self.levels < 0.5 and self.spread > 4
 
     @property
     def different(self) -> bool:

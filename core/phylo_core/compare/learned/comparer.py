@@ -22,6 +22,9 @@ from phylo_core.matching.alignment import Alignment
 from phylo_core.table import Table
 from phylo_core.work import Work
 
+HUNCH = 0.6
+"""For a lossless turn, formats may hint at a direction, but never by more than these log odds."""
+
 
 def compare(
     pictures: Sequence[Picture], alignment: Alignment, store: PixelStore, work: Work
@@ -36,7 +39,8 @@ def compare(
     maps = dict(zip(edges, np.linalg.inv(evidence.backward), strict=True))
     for (a, b), affine in maps.items():
         if a < b and lossless(pictures[b], pictures[a], affine, store):
-            costs[a, b] = costs[b, a] = min(costs[a, b], costs[b, a])
+            dearer = (a, b) if costs[a, b] > costs[b, a] else (b, a)
+            costs[dearer] = min(costs[dearer], costs[dearer[::-1]] + HUNCH)
     sharpness = dict(zip(edges, np.exp(evidence.features[:, SHARPNESS]).tolist(), strict=True))
     kinship = screened.matrix(model.kin(quick), np.nan)
 
