@@ -11,9 +11,9 @@ from phylo_core.matching.alignment import Alignment
 
 ALL_PAIRS_UP_TO = 64
 AT_RANDOM = 4
-BEST = 5
+BEST = 6
 FOLLOWED = 3
-ROUNDS = 6
+ROUNDS = 12
 
 
 def first_pairs(alignment: Alignment) -> Array:
@@ -28,12 +28,12 @@ def first_pairs(alignment: Alignment) -> Array:
 
 def next_pairs(misses: Array, related: Array) -> Array:
     """`misses[parent, child]` is how badly a fit did, and infinite for a pair not yet tried."""
-    nodes = np.arange(len(misses))
-    parents = np.argsort(misses, axis=0, kind="stable")[:BEST]
-    # A picture's own compression adds to the misses of all its parents, so take that away.
-    behind = misses - misses[parents[BEST - 1], nodes].clip(max=1e9)
-    near = np.vstack([parents, np.argsort(behind.T, axis=0, kind="stable")[:FOLLOWED]])
-    pairs = np.zeros_like(related)
-    pairs[near[:, parents[:FOLLOWED]], nodes] = True
-    pairs[parents[:FOLLOWED, near[BEST:]], nodes] = True
+    nodes, pairs = np.arange(len(misses)), np.zeros_like(related)
+    best = np.argsort(misses, axis=0, kind="stable")[:BEST]
+    # From each of a child's best candidates, step up to that one's best, and down to its children.
+    pairs[best[:FOLLOWED, best], nodes] = True
+    for candidate in best:
+        pairs |= best[0][:, None] == candidate
+    for candidate in best[:FOLLOWED]:
+        pairs |= best[1][:, None] == candidate
     return np.asarray((pairs | pairs.T) & related & np.isinf(misses))
