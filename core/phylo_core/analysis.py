@@ -87,8 +87,11 @@ class Analysis:
         return find_disputes(self.reconstruction)
 
     def confidence(self, node: int, algorithm: str = "fusion") -> float | None:
-        """The probability that the parent given to a node, or its being a root, is right."""
-        if self.probabilities is None:
+        """The probability that the parent given to a node, or its being a root, is right.
+
+        A plain node was never compared, and so has none.
+        """
+        if self.probabilities is None or node in self.plain:
             return None
         return self.probabilities[int(self.forests[algorithm][node]), node]
 
@@ -96,7 +99,7 @@ class Analysis:
     def families(self) -> list[list[int]]:
         """The copies of each photograph, largest family first. Every node is in one.
 
-        A family with several roots lacks their common ancestor.
+        A family with several roots lacks their common ancestor, unless a setting cut it.
         """
         edges = ((p, c) for c, p in enumerate(self.forests["fusion"].tolist()) if p != ROOT)
         kin = chain.from_iterable(map(pairwise, self.comparison.kin))

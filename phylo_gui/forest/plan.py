@@ -7,7 +7,7 @@ import numpy as np
 
 from phylo_core import ROOT, Reviewed
 from phylo_core.forests.trees import tidy_layout, trees
-from phylo_core.report.sentences import EXCLUDED, SPLIT, TOO_PLAIN
+from phylo_core.report.sentences import CUT, EXCLUDED, SPLIT, TOO_PLAIN
 
 LOOK_ALIKES = "Same scene, different shots"
 
@@ -36,7 +36,8 @@ def plan(analysis: Reviewed, algorithm: str) -> list[Group]:
         forest[roots] = placeholder
     family_of = {node: index for index, nodes in enumerate(analysis.families) for node in nodes}
     scene_of = {family: scene[0] for scene in analysis.look_alikes for family in scene}
-    split = {family_of[roots[0]] for roots in analysis.split}
+    split = {family_of[roots[0]]: SPLIT for roots in analysis.split}
+    split |= {family_of[roots[0]]: CUT for roots in analysis.cut}
     plain, together = set(analysis.plain), defaultdict[tuple[str, int], list[Tree]](list)
     for nodes, places in zip(trees(forest), tidy_layout(forest), strict=True):
         node, tree = min(nodes), {each: places[each] for each in nodes}
@@ -47,7 +48,7 @@ def plan(analysis: Reviewed, algorithm: str) -> list[Group]:
         elif family_of[node] in scene_of:
             together[LOOK_ALIKES, scene_of[family_of[node]]].append(tree)
         elif family_of[node] in split:
-            together[SPLIT, family_of[node]].append(tree)
+            together[split[family_of[node]], family_of[node]].append(tree)
         else:
             together["", node].append(tree)
     groups = [Group(caption, members) for (caption, _), members in together.items()]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from phylo_core.images.files import printable
+from phylo_core.report.search import ON_THUMBNAILS
 from phylo_core.report.text import counted
 from phylo_gui.listing import Entry, Row
 from phylo_gui.outlines import Mark, Outline
@@ -57,7 +58,9 @@ def about(found: Found) -> Iterator[Section]:
     if match and match.copy:
         changes = [fact(change.kind, change.sentence) for change in match.changes.items]
         note = "Blue outlines the part that they share. Only the forest says which came first."
-        yield Section("From the query to this copy", [*changes, Text(note, "muted")])
+        yield Section(
+            "From the query to this copy", [*changes, Text(f"{ON_THUMBNAILS} {note}", "muted")]
+        )
     else:
         yield Section("Not verified as a copy", [Text(LOOK_ALIKE if match else UNVERIFIED)])
     yield Section(

@@ -1,9 +1,14 @@
 """The analyst's decisions."""
 
 import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QMessageBox
 
-from phylo_core import Settings
+from gui.user import pixels_of
+from phylo_core import Settings, analyze
+from phylo_gui.forest import drawing
+from phylo_gui.forest.legend import CHANGES
 
 
 @pytest.fixture(autouse=True)
@@ -65,3 +70,29 @@ def test_a_decision_conjures_up_no_missing_ancestor(user):
     places = user.canvas().scene.places
     assert not places.ghosts and [words for _, words in places.captions] == ["Split by the analyst"]
     assert "Family 1 · 3 images" in user.listed()
+
+
+def test_a_setting_conjures_up_no_missing_ancestor(user, window, photos):
+    trees = len(user.session.analysis.families) + 1
+    user.see(analyze(photos, Settings(trees=trees, rounds=5)))
+    places = user.canvas().scene.places
+    assert not places.ghosts
+    assert [words for _, words in places.captions] == ["Split by the settings"]
+    assert f"Setting the number of trees to {trees}" in user.inspector
+    assert window.results.legend.entries[CHANGES].isVisible()
+
+
+def test_an_overruled_arrow_passes_behind_labels(user, monkeypatch):
+    user.decide("Reject this parent", "crop.jpg")
+    canvas = user.canvas()
+    card = canvas.card(user.node("crop.jpg"))
+    x, y = round(card.center().x()), round(card.top() + 10 * canvas.camera.m11())
+
+    def drawn(height):
+        path = QPainterPath(QPointF(x - 200, height))
+        path.lineTo(x + 200, height)
+        monkeypatch.setattr(drawing, "bridge", lambda *_: path)
+        return pixels_of(canvas)[y - 2 : y + 3]
+
+    struck = (drawn(y) != drawn(-50)).any(axis=(0, 2))
+    assert struck.any() and not struck[x - 12 : x + 12].any()

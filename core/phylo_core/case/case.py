@@ -84,7 +84,8 @@ class Case(CaseFile):
         work: Work | None = None,
     ) -> Reviewed:
         """Confirm, reject or reverse the edge from `parent` to `node`; pin or exclude `node`."""
-        machine = self.finished().machine
+        shown = self.finished()
+        machine = shown.machine
         if kind not in KINDS:
             raise PhyloError(f"An override is one of {', '.join(KINDS)}, not {kind!r}")
         nodes = [node] if parent is None else [parent, node]
@@ -97,6 +98,9 @@ class Case(CaseFile):
         above = None if parent is None else machine.images[parent].sha256
         new = Override(last + 1, kind, machine.images[node].sha256, above, reason, store.now())
         Constraints(machine, self.overrides).add(new)
+        if kind == "reverse" and all(forest[node] != parent for forest in shown.forests.values()):
+            upper, lower = (machine.images[each].name for each in nodes)
+            raise PhyloError(f"{upper} is not the parent of {lower}: there is no link to reverse")
         with self._measuring(work) as own:
             result = review(machine, [*self.overrides, new], own)
         names = " → ".join(machine.images[each].name for each in nodes)

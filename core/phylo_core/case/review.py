@@ -5,12 +5,15 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
 
+import numpy as np
+
 from phylo_core.analysis import Analysis
-from phylo_core.arrays import ROOT
+from phylo_core.arrays import ROOT, Forest
 from phylo_core.case.constraints import Constraints
 from phylo_core.case.records import Override
 from phylo_core.compare.changes import describe
 from phylo_core.forests.fusion import Reconstruction
+from phylo_core.forests.likeliest import likeliest
 from phylo_core.forests.trees import root_of_each
 from phylo_core.images.store import PixelStore
 from phylo_core.pipeline import conclude
@@ -62,15 +65,42 @@ class Reviewed(Analysis):
 
     @cached_property
     def missing_ancestors(self) -> list[list[int]]:
-        """The roots under each absent ancestor. A tree that an override split off is not one."""
+        """The roots under each absent ancestor. A tree that was split off is not one."""
         tops = root_of_each(self.forests["fusion"])
-        standing = set(tops[self.machine.forests["fusion"] == ROOT].tolist())
+        standing = set(tops[self._uncut() == ROOT].tolist())
         sets = ([node for node in family if node in standing] for family in self.families)
         return [roots for roots in sets if len(roots) > 1]
 
     @cached_property
     def split(self) -> list[list[int]]:
         """The roots of each family that is in several parts only because of an override."""
+        return [roots for roots in self._parted() if roots not in self.cut]
+
+    @cached_property
+    def cut(self) -> list[list[int]]:
+        """The roots of each family that is in several parts only because of `trees` or `gamma`."""
+        if self.settings.separable:
+            return []
+        own = self.machine.forests["fusion"] == ROOT
+        family = {node: kin for kin in self.families for node in kin}
+        return [roots for roots in self._parted() if len(roots) <= own[family[roots[0]]].sum()]
+
+    @property
+    def unjoined(self) -> list[int]:
+        """The machine's roots, if there are more than the number of trees that was set."""
+        roots = np.flatnonzero(self.machine.forests["fusion"] == ROOT).tolist()
+        return roots if self.settings.trees and len(roots) > self.settings.trees else []
+
+    def _uncut(self) -> Forest:
+        """The machine's forest without `trees` and `gamma`, where the costs have a natural zero."""
+        forest = self.machine.forests["fusion"].copy()
+        if self.settings.method == "learned" and not self.settings.separable:
+            for kin in self.machine.families:
+                if np.count_nonzero(forest[kin] == ROOT) > 1:
+                    forest[kin] = np.array([*kin, ROOT])[likeliest(self.costs.among(kin))]
+        return forest
+
+    def _parted(self) -> list[list[int]]:
         fused, orphans = self.forests["fusion"], set(chain(*self.missing_ancestors))
         sets = ([node for node in family if fused[node] == ROOT] for family in self.families)
         return [roots for roots in sets if len(roots) > 1 and not orphans.issuperset(roots)]

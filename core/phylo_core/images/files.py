@@ -15,7 +15,10 @@ JOINERS = "\u200c\u200d"
 
 @dataclass(frozen=True)
 class File:
-    """`name` is the path from the deepest folder that holds all that was given."""
+    """`name` is the path from the deepest folder that holds all that was given.
+
+    It is the absolute path where folders share only the file system's root.
+    """
 
     path: Path
     name: str
@@ -41,8 +44,8 @@ def find_files(paths: Paths, check: Callable[[], None] = lambda: None) -> list[F
     if not any(map(os.path.lexists, given)):
         raise PhyloError(f"No such file or folder: {', '.join(map(str, given))}")
     folders = [path if os.path.isdir(path) else path.parent for path in given]  # noqa: PTH112
-    on_one_drive = len({folder.anchor for folder in folders}) == 1
-    base = os.path.commonpath(folders) if on_one_drive else None
+    together = len({folder.parts[:2] for folder in folders}) == 1
+    base = os.path.commonpath(folders) if together else None
     files = (
         File(path, (path.relative_to(base) if base and str(path) != base else path).as_posix())
         for path in _walk(given, check)

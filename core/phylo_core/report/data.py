@@ -14,6 +14,7 @@ from phylo_core.forests.metrics import Parents
 from phylo_core.images.reader import Picture
 
 FORMAT = 1
+NOT_COMPARED = 0.5
 
 
 def named_forests(
@@ -62,8 +63,12 @@ def to_json(analysis: Analysis) -> dict[str, Any]:
         data["overrides"] = _overrides(analysis)
         data["asserted"] = [names[node] for node in sorted(analysis.asserted)]
         data["excluded"] = [names[node] for node in sorted(analysis.excluded)]
+    if analysis.settings.trees or analysis.settings.gamma is not None:
+        data["split_by_settings"] = [[names[root] for root in roots] for roots in analysis.cut]
+        data["unjoined"] = [names[root] for root in analysis.unjoined]
     if analysis.probabilities is not None:
         confidence = {image.name: analysis.confidence(node) for node, image in enumerate(images)}
+        confidence |= {names[n]: NOT_COMPARED for n in analysis.plain if n not in analysis.asserted}
         data["confidence"] = confidence | {copy.name: 1.0 for copy in copies}
     return data
 

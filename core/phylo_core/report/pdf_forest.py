@@ -119,7 +119,8 @@ class Drawing:
             "caption": printable(picture.name.rpartition("/")[2]),
             "marks": marks,
             "copies": [_file(copy) for copy in result.copies[node]],
-            "answers": [self.numbers.get(int(forest[node])) for forest in result.forests.values()],
+            "own": None if node in result.plain else self._own(node),
+            "cut": any(node in roots for roots in result.cut),
             "agreement": None if asserted else f"{agreement:.0%}",
             "confidence": None if confidence is None else percent(confidence),
             "weak": not asserted and (agreement if confidence is None else confidence) < WEAK,
@@ -130,6 +131,16 @@ class Drawing:
             else None,
             "dispute": None,
             "link": None if parent == ROOT else self._link(parent, node),
+        }
+
+    def _own(self, node: int) -> Facts:
+        """What the algorithms made of an image before any override."""
+        machine = self._result.machine
+        parent, confidence = int(machine.forests["fusion"][node]), machine.confidence(node)
+        return {
+            "answers": [self.numbers.get(int(forest[node])) for forest in machine.forests.values()],
+            "agreement": f"{machine.reconstruction.agreement[parent, node]:.0%}",
+            "confidence": None if confidence is None else percent(confidence),
         }
 
     def _link(self, parent: int, child: int) -> Facts:

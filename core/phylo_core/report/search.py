@@ -14,6 +14,7 @@ from phylo_core.search.results import Answer, Hit, Results
 
 FORMAT = 1
 COLUMNS = ("query", "result", "path", "score", "width", "height", "state", "sha256", "details")
+ON_THUMBNAILS = "Changes are measured on thumbnails, so slight or fine ones are not listed."
 STATES = {
     "present": "",
     "changed": "The file has changed since it was indexed",
@@ -55,6 +56,8 @@ def export_search_csv(results: Results, path: str | os.PathLike[str]) -> None:
 def search_text(results: Results) -> str:
     queries, pictures = len(results.answers), counted(results.pictures, "picture")
     lines = [f"Searched {pictures} for {counted(queries, 'query', 'queries')}."]
+    if results.method == "verified" and any(answer.hits for answer in results.answers):
+        lines.append(ON_THUMBNAILS)
     for answer in results.answers:
         lines += ["", f"{answer.query.picture.name}: {verdict(answer, results.method)}"]
         lines += map(_line, answer.hits)

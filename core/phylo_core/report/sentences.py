@@ -19,6 +19,8 @@ Names = Sequence[str]
 
 MISSING_ANCESTOR = "Missing ancestor"
 SPLIT = "Split by the analyst"
+CUT = "Split by the settings"
+UNJOINED = "More trees than were set"
 DIRECTION_UNKNOWN = "Direction unknown"
 TOO_PLAIN = "Too plain to compare"
 LOOK_ALIKE = "Same scene, another shot"
@@ -70,6 +72,22 @@ def split(roots: Sequence[int], names: Names) -> str:
     )
 
 
+def cut(analysis: Analysis, roots: Sequence[int], names: Names) -> str:
+    trees, gamma = analysis.settings.trees, analysis.settings.gamma_used
+    setting = f"the number of trees to {trees:,}" if trees else f"γ to {gamma:g}"
+    return (
+        f"{listed([names[root] for root in roots])} are copies of one photograph. "
+        f"Setting {setting} cut a link that Phylo would otherwise make in their family."
+    )
+
+
+def unjoined(result: Reviewed) -> str:
+    return (
+        f"The number of trees was set to {result.settings.trees:,}, but Phylo’s forest has "
+        f"{len(result.unjoined):,}, since it found no link that could join them."
+    )
+
+
 def undirected(parent: int, child: int, names: Names) -> str:
     pair = f"{names[parent]} and {names[child]}"
     return f"{pair} are related, but the pixels do not show which came first."
@@ -111,6 +129,8 @@ def relations(analysis: Analysis, names: Names) -> list[tuple[str, list[int], st
     return [
         *((MISSING_ANCESTOR, r, missing_ancestor(r, names)) for r in result.missing_ancestors),
         *((SPLIT, roots, split(roots, names)) for roots in result.split),
+        *((CUT, roots, cut(result, roots, names)) for roots in result.cut),
+        *([(UNJOINED, result.unjoined, unjoined(result))] if result.unjoined else []),
         *(
             (DIRECTION_UNKNOWN, [parent, child], undirected(parent, child, names))
             for child, parent in edges

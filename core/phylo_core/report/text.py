@@ -62,7 +62,8 @@ def analysis_text(analysis: Analysis) -> str:
         orphans = {root: roots for roots in result.missing_ancestors for root in roots}
         tops = (root for i in order for root in sentences.roots_of(result, result.families[i]))
         roots = [orphans.get(top, [top]) for top in tops if orphans.get(top, [top])[0] == top]
-        lines += _forest(fused, caption, result.probabilities is not None, roots)
+        confident = result.probabilities is not None and len(result.plain) < len(names)
+        lines += _forest(fused, caption, confident, roots)
     lines += _disputes(result.disputes, names)
     overrides = [
         f"{made.number}. {sentences.override(result, made, names)} Reason: {made.reason}"

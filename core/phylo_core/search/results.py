@@ -23,6 +23,7 @@ class Match:
         picture: The hit as it was indexed. Its preview comes from the library, not from the file.
         copy: False for a look-alike, such as another shot of the same scene.
         changes: From the query to the hit, which says nothing of which came first.
+            They are those that a thumbnail shows, and a look-alike has only the map.
         query_region: The outline of what the two share, as rows of (x, y) in the query's pixels.
         region: The same outline in the hit's pixels.
     """
@@ -58,7 +59,8 @@ class Hit:
     @property
     def change(self) -> float:
         """For sorting by most changed: the number of changes, with ties broken by the score."""
-        return (len(self.match.changes.items) if self.match else 0) + (1 - self.score) / 2
+        items = self.match.changes.items if self.match else ()
+        return sum(bool(change.tag) for change in items) + (1 - self.score) / 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,15 @@
 """Checking one candidate against the query, on its keypoints and thumbnail from the library."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from phylo_core.arrays import Affine
-from phylo_core.compare.changes import Change, Changes, describe
+from phylo_core.compare.changes import Change, Changes
 from phylo_core.images.reader import Picture
 from phylo_core.images.resize import rescaling, size_of
 from phylo_core.matching.keypoints import carry
+from phylo_core.search.differences import differences, look_alike
 from phylo_core.search.evidence import Evidence
 from phylo_core.search.model import Model
 from phylo_core.search.query import Query
@@ -38,16 +38,8 @@ def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[floa
         return None
     evidence, affine = max(found, key=lambda pair: (pair[0].copy, pair[0].agreement))
     affine = rescaling(size_of(target), picture.size) @ affine @ np.linalg.inv(query.enlarge)
-    changes = describe(query.picture, picture, affine)
-    changes = replace(changes, items=tuple(map(_undirected, changes.items)))
+    changes = differences(query.picture, picture, affine) if evidence.copy else look_alike(affine)
     return evidence.agreement, _match(query, picture, changes, copy=evidence.copy)
-
-
-def _undirected(change: Change) -> Change:
-    """A hit may be what the query was cropped from, in which case nothing was added to it."""
-    if change.kind != "Margin":
-        return change
-    return Change("Extent", f"shows more ({change.words.removeprefix('margin added ')})", "more")
 
 
 def _match(query: Query, picture: Picture, changes: Changes, *, copy: bool) -> Match:

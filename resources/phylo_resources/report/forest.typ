@@ -44,6 +44,7 @@
 
 #let thumbnail(entry, note, thumb-width) = box(width: thumb-width, {
   set text(size: 6pt)
+  set par(leading: 0.4em)
   if entry.missing {
     box(width: thumb-width, height: thumb-height, stroke: missing-pen, radius: 3pt, align(
       center + horizon, text(7pt, muted)[Missing \ ancestor],
@@ -124,9 +125,10 @@
       let noted = for (node, row, column) in spots {
         let (entry, home) = (entries.at(node), homes.at(str(node)))
         let later = sequels.at(str(node), default: ()).filter(other => other > part)
-        let note = if later != () [more in part #later.first()] else if home != part [
-          from part #home
-        ] else { root-note(entry) }
+        let note = (
+          if home == part { root-note(entry) },
+          if later != () [more in part #later.first()] else if home != part [from part #home],
+        ).filter(it => it != none).join(linebreak())
         ((entry, row, column, note),)
       }
       (panel(noted, if panels.len() > 1 [Part #part of #panels.len()]),)
@@ -168,6 +170,8 @@
   )
   quiet[
     A root is the earliest version in this set. An arrow runs from the closest ancestor present to
-    its child. Above it are the main changes#if facts.confident [, and below it is the confidence].
+    its child. The label above it gives the main changes, where a bare percentage is the scale: “50%”
+    is half the width and height.
+    #if facts.confident [The bold figure below an arrow or a root is the confidence.]
   ]
 })

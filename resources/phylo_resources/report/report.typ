@@ -77,6 +77,10 @@
   #intro[
     The parent that each algorithm gives to each image. An answer that differs from the fusion’s is
     underlined. Agreement is the share of the fusion’s votes that its answer received.
+    #if facts.overrides != () [
+      These are the algorithms’ own answers, from before the analyst’s overrides. A row is marked
+      where the forest in this report does not rest on them.
+    ]
   ]
   #together(ordered.len(), text(8pt, listing(
     (1fr,) + (14mm,) * facts.algorithms.len() + (19mm,) * if facts.confident { 2 } else { 1 },
@@ -84,20 +88,23 @@
       ([Confidence],)
     }),
     for entry in ordered {
-      (titled(entry),)
-      if entry.asserted {
-        let span = entry.answers.len() + if facts.confident { 2 } else { 1 }
-        (table.cell(colspan: span, text(analyst)[Set by the analyst]),)
+      let overruled = if entry.asserted [Set by the analyst] else if entry.machine != none [
+        Moved by an override
+      ]
+      (stack(spacing: 1.6mm, titled(entry), ..if overruled != none { (text(analyst, overruled),) }),)
+      if entry.own == none {
+        let span = facts.algorithms.len() + if facts.confident { 2 } else { 1 }
+        (table.cell(colspan: span, quiet[Too plain to compare]),)
         continue
       }
-      for answer in entry.answers {
+      for answer in entry.own.answers {
         let shown = if answer == none { "root" } else { answer }
-        if answer == entry.answers.last() { (shown,) } else {
+        if answer == entry.own.answers.last() { (shown,) } else {
           (table.cell(fill: disputed-wash, text(disputed, strong(underline(shown)))),)
         }
       }
-      (entry.agreement,)
-      if facts.confident { (entry.confidence,) }
+      (entry.own.agreement,)
+      if facts.confident { (entry.own.confidence,) }
     },
     align: (x, _) => if x == 0 { left } else { center },
     inset: (x: 3pt, y: 3.8pt),
@@ -105,6 +112,7 @@
 
   = Disagreements
   #let disputes = ordered.filter(entry => entry.dispute != none)
+  #if facts.overrides != () { intro[Here every algorithm is made to obey the overrides.] }
   #if disputes == () [All algorithms agree.] else {
     intro[
       The images to which the algorithms give different parents, with the fusion’s choice first and

@@ -60,6 +60,7 @@
   A look-alike matches in outline but differs in light, focus or viewpoint, as another shot of the
   scene or a heavy edit would. Two shots from a tripod can pass for copies. The outlines mark what
   both pictures show. The score is how well their detail agrees, and is not a probability.
+  Changes are measured on thumbnails, so slight or fine ones are not listed.
 ]
 A search that finds nothing does not prove that the library holds no copy.
 

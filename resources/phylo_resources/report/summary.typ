@@ -8,6 +8,7 @@
   let lone = total - linked.map(array.len).sum(default: 0)
   let disputes = facts.images.filter(entry => entry.dispute != none).len()
   let weak = facts.images.filter(entry => entry.weak).len()
+  let compared = facts.images.filter(entry => entry.own != none).len()
   [= Summary]
   [#facts.tally. ]
   if total < 2 [
@@ -30,15 +31,17 @@
     shown here obeys #verb(facts.overrides.len(), "it", "them").*] Phylo’s own answer is given under
     “The analyst’s overrides”.
   ]
-  if total > 1 [
+  if total > 1 and compared > 0 [
 
-    #if disputes == 0 [All algorithms give the same answer for every image.] else [
-      The algorithms disagree about #disputes of the #total images.
+    #let obeying = if facts.overrides != () [, once they obey the overrides]
+    #if disputes == 0 [All algorithms give the same answer for every image#obeying.] else [
+      The algorithms disagree about #disputes of the #total images#obeying.
     ]
     #if facts.confident [
       #if weak == 0 [Each of Phylo’s answers has a confidence of #facts.weak or more.] else [
-        #weak of the #total answers #verb(weak, "is", "are") weak, with a confidence under #facts.weak.
+        #weak of the #compared answers #verb(weak, "is", "are") weak, with a confidence under #facts.weak.
       ]
+      #if compared < total [An image that is too plain to compare has no confidence, and is not counted.]
     ] else [
       The method used gives no confidence, and agreement among algorithms is not proof.
     ]
@@ -56,8 +59,8 @@
           stack(spacing: 2mm, titled(root), quiet[
             #dimensions(root)#if root.asserted [; set by the analyst] else if facts.confident [;
               confidence #root.confidence]
-            #if roots > 1 [\ One of #roots roots, #if whole [whose common ancestor is missing] else [
-              in a family that the analyst split]]
+            #if roots > 1 [\ One of #roots roots, #if whole [whose common ancestor is missing] else if root.cut [
+              in a family that the settings split] else [in a family that the analyst split]]
           ]),
         ),
         [#members.len() #quiet[(#root.number–#members.last().number)]],

@@ -8,6 +8,7 @@ from pypdf import PdfReader
 from phylo_core import ROOT, Override, PhyloError, Settings, Work, export, to_json
 from phylo_core.case.records import KINDS, ON_EDGES
 from phylo_core.case.review import review
+from phylo_core.report.pdf_facts import facts
 from phylo_core.report.text import analysis_text
 from planted import is_forest
 
@@ -121,3 +122,22 @@ def test_a_tree_that_was_split_off_has_no_missing_ancestor(case, tmp_path):
     assert "Family 1: 4 images" in pdf and "from an ancestor that is not" not in pdf
     text = analysis_text(result)
     assert "Split by the analyst" in text and "missing ancestor" not in text.lower()
+
+
+@pytest.mark.parametrize("pair", [("cropped", "turned"), ("turned", "smaller")])
+def test_only_a_link_that_is_there_can_be_reversed(case, pair):
+    with pytest.raises(PhyloError, match=f"{pair[0]}.jpg is not the parent of {pair[1]}.jpg"):
+        override(case, "reverse", *pair)
+    assert not case.overrides
+
+
+def test_the_report_lists_the_algorithms_own_answers(case, tmp_path):
+    def rows(result):
+        return {image["name"]: image for image in facts(result)["images"]}
+
+    before = rows(case.result)["turned.jpg"]["own"]
+    after = rows(result := override(case, "reject", "smaller", "turned"))
+    assert after["turned.jpg"]["own"] == before | {"answers": [after["smaller.jpg"]["number"]] * 5}
+    export(result, tmp_path / "report.pdf", "pdf")
+    pdf = " ".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
+    assert f"Movedbyanoverride{after['smaller.jpg']['number'] * 5}" in "".join(pdf.split())

@@ -67,3 +67,8 @@ def test_finding_files_can_be_stopped_within_one_folder(tmp_path):
 
     with pytest.raises(CancelledError):
         find_files(tmp_path, check)
+
+
+def test_paths_that_share_only_the_root_stay_absolute(folder):
+    paths = [folder / "b.jpg", folder.parents[-1] / "no such folder" / "c.jpg"]
+    assert set(names(paths)) == {path.as_posix() for path in paths}

@@ -3,10 +3,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
-from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf
+from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf, to_json
+from phylo_core.report import pdf_forest
 from phylo_core.report.pdf_facts import facts
+from phylo_core.report.text import analysis_text
 from phylo_core.settings import METHODS
 from phylo_core.table import Table
 from planted import FAMILY, write_family
@@ -132,3 +135,46 @@ def test_changed_evidence_is_refused_and_an_earlier_report_kept(tmp_path):
     with pytest.raises(PhyloError, match=r"coffee\.jpg has changed"):
         export_pdf(analysis, tmp_path / "report.pdf")
     assert (tmp_path / "report.pdf").read_text() == "earlier"
+
+
+def test_a_link_cut_by_the_number_of_trees_is_no_missing_ancestor(tmp_path, report_of):
+    names = ["astronaut.jpg", "smaller.jpg"]
+    analysis = analyze(write_family(tmp_path, names), Settings(trees=2, rounds=5))
+    data, report, text = to_json(analysis), report_of(analysis), analysis_text(analysis)
+    assert (data["missing_ancestors"], data["unjoined"]) == ([], [])
+    assert list(map(sorted, data["split_by_settings"])) == [names]
+    assert facts(analysis)["placeholders"] == 0 and "missing ancestor" not in text.lower()
+    assert "a family that the settings split" in report
+    assert all("Setting the number of trees to 2 cut a link" in it for it in (report, text))
+
+
+def test_a_link_cut_by_gamma_is_no_missing_ancestor(tmp_path):
+    folder = write_family(tmp_path, [name for name in FAMILY if name != "coffee.jpg"])
+    analysis = analyze(folder, Settings(gamma=0, fused=("aok",), rounds=5))
+    assert to_json(analysis)["missing_ancestors"] == []
+    assert "Setting γ to 0 cut a link" in analysis_text(analysis)
+
+
+def test_a_number_of_trees_that_cannot_be_met_is_said(family_folder, report_of):
+    analysis = analyze(family_folder, Settings(trees=1, rounds=5))
+    assert sorted(to_json(analysis)["unjoined"]) == ["astronaut.jpg", "coffee.jpg"]
+    for said in (report_of(analysis), analysis_text(analysis)):
+        assert "set to 1, but Phylo’s forest has 2, since it found no link" in said
+
+
+def test_a_plain_image_has_no_confidence(tmp_path, report_of):
+    Image.new("RGB", (99, 99), "red").save(tmp_path / "flat.png")
+    analysis = analyze(write_family(tmp_path, ["coffee.jpg"]), Settings(rounds=5))
+    report = report_of(analysis)
+    assert "flat.png" in analysis_text(analysis).splitlines()
+    assert to_json(analysis)["confidence"] == {"flat.png": 0.5, "coffee.jpg": 1}
+    assert "flat.png Too plain to compare" in report and "has no confidence" in report
+
+
+def test_a_root_keeps_its_confidence_when_its_tree_goes_on(paper_analysis, report_of, monkeypatch):
+    whole = pdf_forest.cut_into_panels
+    monkeypatch.setattr(pdf_forest, "cut_into_panels", lambda *tree: [*whole(*tree)] * 2)
+    odds = Table.of(np.full((6, 5), 0.629), 0.0)
+    report = report_of(replace(paper_analysis, probabilities=odds))
+    assert "root 62% more in part 2" in report
+    assert "a bare percentage is the scale" in report

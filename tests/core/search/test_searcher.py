@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
 from phylo_core import Answer, CancelledError, Hit, PhyloError, Query, Searcher, Work, index
 from phylo_core.search import searcher as searching
@@ -134,6 +134,7 @@ def test_another_view_in_other_light_is_a_look_alike(search_among):
         scene.crop((0, 0, 320, 400)), shot=shot, crop=scene.crop((80, 0, 400, 400))
     )
     assert (names(answer.hits), names(answer.related)) == ({"crop"}, {"shot"})
+    assert answer.related[0].match.changes.summary == "Not verified as a copy"
 
 
 def in_an_app(image):
@@ -170,3 +171,26 @@ def test_a_code_alone_is_scored_by_hamming_distance(collection, method, bits):
 def test_the_uncropped_original_shows_more(search_among):
     (hit,) = search_among(photo().crop((80, 0, 320, 320)), whole=photo()).hits
     assert hit.match.changes.summary.startswith("Shows more (33% left")
+
+
+def test_a_summary_says_only_what_a_thumbnail_shows(search_among):
+    image = photo(side=640)
+    answer = search_among(
+        image,
+        same=image,
+        tiny=image.resize((80, 80)),
+        paler=ImageEnhance.Color(image).enhance(0.88),
+        pale=ImageEnhance.Color(image).enhance(0.5),
+        soft=image.filter(ImageFilter.GaussianBlur(3)),
+        crisp=image.filter(ImageFilter.UnsharpMask(3, 200, 0)),
+    )
+    kinds = {hit.path.stem: [c.words for c in hit.match.changes.items[:-1]] for hit in answer.hits}
+    assert kinds["same"] == kinds["paler"] == ["no edit shows at thumbnail size"]
+    assert [words.split()[0] for words in kinds["tiny"] + kinds["pale"]] == ["scaled", "saturation"]
+    assert "blurred" in kinds["soft"] and "sharpened" in kinds["crisp"]
+
+
+def test_a_copy_of_the_same_quality_is_not_said_to_be_only_saved_again(searcher, collection):
+    hits = searcher.search_files(collection / "pictures/copies/same.jpg").answers[0].hits
+    summaries = [hit.match.changes.summary for hit in hits]
+    assert "Mirrored left to right, both JPEG 80" in summaries
