@@ -43,7 +43,7 @@ def measure(suite, settings, rival, work):
         for name, forest in forests.items():
             row = list(phylo_core.evaluate(forest, parents).values())
             scores[name].append(row)
-            if name.endswith("fusion") and edits:
+            if name in {"fusion", "rival eaob"} and edits:
                 scores[f"{name}, {trees} trees"].append(row)
         for child, parent in forests["fusion"].items():
             claims.append((result.get("confidence", {}).get(child, 0), parent == parents[child]))
@@ -69,6 +69,7 @@ def main():
                 print(f"  {name:24}", " / ".join(f"{m:.3f}" for m in np.mean(scores[name], axis=0)))
             sure = [right for confidence, right in claims if confidence >= 0.95]
             print(f"  confidence of 0.95 or more: {len(sure)} of {len(claims)}, {sum(sure)} right")
+            print(f"  wrong: {sum(not right for _, right in claims)}")
             print(f"  changes right on {sum(changes)} of {len(changes)} right edges", flush=True)
 
 

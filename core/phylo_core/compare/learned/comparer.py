@@ -8,7 +8,8 @@ from phylo_core.arrays import Array
 from phylo_core.compare.comparison import Comparison
 from phylo_core.compare.learned import inputs
 from phylo_core.compare.learned.evidence import Evidence
-from phylo_core.compare.learned.examiner import Examiner
+from phylo_core.compare.learned.examiner import CONTENT, Examiner
+from phylo_core.compare.learned.frames import shows_more
 from phylo_core.compare.learned.kin import gather
 from phylo_core.compare.learned.model import shipped
 from phylo_core.compare.learned.network import Network
@@ -22,6 +23,7 @@ from phylo_core.matching.alignment import Alignment
 from phylo_core.table import Table
 from phylo_core.work import Work
 
+OVERLAPPING = -4.0
 HUNCH = 0.6
 """For a lossless turn, formats may hint at a direction, but never by more than these log odds."""
 
@@ -34,7 +36,11 @@ def compare(
     quick = inputs.for_screening(screened)
     belief = believe(model.screen, screened, quick)
     evidence = examiner.examine(screened, inputs.shortlist(screened, belief))
-    costs = evidence.matrix(-model.judge(inputs.for_judging(evidence, belief)), np.inf)
+    scores = model.judge(inputs.for_judging(evidence, belief))
+    # Two pictures that each go on where the other ends only overlap, however well they match.
+    more = shows_more(evidence.features[:, CONTENT:])
+    scores = np.where(more & more[evidence.reverse], scores.clip(max=OVERLAPPING), scores)
+    costs = evidence.matrix(-scores, np.inf)
     edges = list(zip(evidence.parents.tolist(), evidence.children.tolist(), strict=True))
     maps = dict(zip(edges, np.linalg.inv(evidence.backward), strict=True))
     for (a, b), affine in maps.items():

@@ -11,7 +11,7 @@ from phylo_core.arrays import Affine, Array, Edge
 from phylo_core.compare.learned import frames, residuals, walk
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.fit import QUICK, THOROUGH, fit
-from phylo_core.compare.learned.replay import Replayer
+from phylo_core.compare.learned.replay import FEATURES, Replayer
 from phylo_core.compare.learned.sampling import Pyramid, pyramid
 from phylo_core.compare.learned.tiles import Tiles, cut
 from phylo_core.images.reader import Picture
@@ -23,6 +23,9 @@ CUTTING = Stage("Reading compression grids", 0.0, 0.05)
 SCREENING = Stage("Screening pairs", 0.05, 0.25)
 FITTING = Stage("Fitting likely parents", 0.25, 0.83)
 CONTESTING = Stage("Weighing rival parents", 0.83, 0.87)
+
+CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
+"""The column of a thorough row at which the features of whole frames begin."""
 
 Measured = Sequence[Array]
 """An edge's refined map and its features, then whatever its contests need."""

@@ -14,7 +14,7 @@ MAP_SIDE = 32
 WORST_MISS = 40
 CONTEST = 4
 LOSSY = {"WebP", "AVIF", "HEIF", "JPEG XL", "JPEG 2000"}
-_ZONES, _MEASURES = 7, 11
+_ZONES, _MEASURES, _FLAT_IN_CHILD = 7, 11, 9
 
 
 def traits(picture: Picture, tiles: Tiles) -> Array:
@@ -74,6 +74,12 @@ def content(parent: Picture, child: Picture, affine: Affine) -> tuple[Array, Arr
         overlay.inside, overlay.unexplained.clip(0, WORST_MISS), np.float32(WORST_MISS)
     )
     return zones, _coarse(misses)
+
+
+def shows_more(contents: Array) -> Array:
+    """For rows of `content`, whether the child has much photograph beyond the parent's frame."""
+    area, flat = np.exp(contents[:, 0]), (np.exp(contents[:, _FLAT_IN_CHILD]) - 0.1) / 10
+    return np.asarray((area > 0.15) & (flat < 0.25))
 
 
 def detail(picture: Picture) -> Array:
