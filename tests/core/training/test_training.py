@@ -54,7 +54,7 @@ def test_descent_learns_which_input_marks_the_true_edges():
         train(list(map(lesson, range(200))), Recipe((8, 8), 20, 0.1), seed=0),
         lesson(999),
     )
-    assert unseen.probabilities(network(unseen.inputs)) == pytest.approx(unseen.goal, abs=0.3)
+    assert unseen.probabilities(network(unseen.inputs)) == pytest.approx(1.0 * unseen.goal, abs=0.3)
 
 
 def test_training_gives_a_model_shaped_like_the_one_that_ships(sources, tmp_path):
