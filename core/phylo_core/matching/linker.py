@@ -1,8 +1,10 @@
 """Choosing the pairs to align. Each cluster of copies tries its likeliest outsiders, in rounds."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from phylo_core.matching.views import View
 from phylo_core.table import connected
 from phylo_core.work import Stage, Work
 
+ALIGNING = Stage("Aligning", 0.32, 0.42)
 SCOUTS = 3
 TRIES_A_ROUND = 2
 PATIENCE = 3
@@ -35,7 +38,7 @@ class Linker:
         """A cluster stops trying after some rounds in which it has not grown."""
         links: Links = {}
         rounds: Counter[tuple[int, ...]] = Counter()
-        label, start = np.arange(len(self._views)), 0.32
+        label, start = np.arange(len(self._views)), ALIGNING.start
         while True:
             now = [tuple(nodes) for nodes in clusters(len(label), links)]
             for nodes in now:
@@ -44,24 +47,15 @@ class Linker:
             active = [nodes for nodes in now if rounds[nodes] <= PATIENCE]
             if len(now) < 2 or not active:
                 return links
-            middle, end = start + (0.42 - start) / 5, start + (0.42 - start) * 2 / 3
-            scouts = [
-                n
-                for nodes in active
-                if rounds[nodes] == 1
-                for n in nodes[:: -(-len(nodes) // SCOUTS)]
-            ]
-            news = self._work.map(
-                Stage("Aligning", start, middle), partial(self._scout, label), scouts
-            )
+            # The number of rounds is not known, so each takes two thirds of the span that is left.
+            stage = Stage(ALIGNING.name, start, start := start + (ALIGNING.end - start) * 2 / 3)
+            grown = [nodes for nodes in active if rounds[nodes] == 1]
+            scouts = [node for nodes in grown for node in nodes[:: math.ceil(len(nodes) / SCOUTS)]]
+            news = self._work.map(stage.part(1, 2), partial(self._scout, label), scouts)
             for node, more in zip(scouts, news, strict=True):
                 self._offers[node] += more
-            wanted = {
-                pair: mirrored for nodes in active for pair, mirrored in self._best(nodes, label)
-            }
-            found = self._work.map(
-                Stage("Aligning", middle, start := end), self._attempt, wanted.items()
-            )
+            wanted = dict(chain.from_iterable(self._best(nodes, label) for nodes in active))
+            found = self._work.map(stage.part(2, 2), self._attempt, wanted.items())
             self._tried.update(wanted)
             links |= {pair: one for pair, one in zip(wanted, found, strict=True) if one}
 

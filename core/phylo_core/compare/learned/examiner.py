@@ -24,6 +24,7 @@ SCREENING = Stage("Screening pairs", 0.05, 0.25)
 FITTING = Stage("Fitting likely parents", 0.25, 0.83)
 CONTESTING = Stage("Weighing rival parents", 0.83, 0.87)
 
+NO_TILES = 1e6
 CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
 """The column of a thorough row at which the features of whole frames begin."""
 
@@ -52,17 +53,12 @@ class Examiner:
         for round_ in range(1, walk.ROUNDS + 1):
             parents, children = np.nonzero(pairs)
             stage = SCREENING if pairs is alignment.related else SCREENING.part(round_, walk.ROUNDS)
-            new = self._each(
-                stage, self._quick, parents, children, alignment.maps(children, parents)
-            )
-            found.update(
-                zip(zip(parents.tolist(), children.tolist(), strict=True), new, strict=True)
-            )
-            misses[parents, children] = [features[residuals.MISSES] or 1e6 for _, features in new]
-            if (
-                len(found) == alignment.related.sum()
-                or not (pairs := walk.next_pairs(misses, alignment.related)).any()
-            ):
+            backward = alignment.maps(children, parents)
+            new = self._each(stage, self._quick, parents, children, backward)
+            for (parent, child), measured in zip(np.argwhere(pairs).tolist(), new, strict=True):
+                found[parent, child] = measured
+                misses[parent, child] = measured[1][residuals.MISSES] or NO_TILES
+            if not (pairs := walk.next_pairs(misses, alignment.related)).any():
                 break
         parents, children = np.nonzero(np.isfinite(misses))
         return self._evidence(parents, children, [found[edge] for edge in sorted(found)])
