@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -20,3 +21,13 @@ Forest: TypeAlias = Array
 
 ROOT = -1
 """Also an index: tables with a row for each parent keep their last row for "no parent"."""
+
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+"""The weights of red, green and blue in JPEG's luma."""
+
+
+def read_only(pixels: Pixels) -> Pixels:
+    """A view of the type that the reader gives, so that a kernel compiles only once."""
+    view = np.ascontiguousarray(pixels).view()
+    view.flags.writeable = False
+    return view

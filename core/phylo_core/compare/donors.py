@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Box, Pixels
+from phylo_core.arrays import Affine, Box, Pixels, read_only
 from phylo_core.compare.geometry import bounds
 from phylo_core.compare.learned.fit import THOROUGH, fit
 from phylo_core.compare.learned.residuals import MISSES
@@ -53,8 +53,7 @@ class Piece:
         x, y = host.jpeg.origin(host.size) if host.jpeg else (0, 0)
         left, top = left + (x - left) % 8, top + (y - top) % 8
         width, height = (box[0] + width - left) // 8 * 8, (box[1] + height - top) // 8 * 8
-        pixels = np.ascontiguousarray(store[host][top : top + height, left : left + width])
-        pixels.flags.writeable = False
+        pixels = read_only(store[host][top : top + height, left : left + width])
         name = hashlib.sha256(f"{host.sha256} {box}".encode()).hexdigest()
         picture = replace(
             host, sha256=name, size=(width, height), preview=shrink(pixels, PREVIEW_SIDE)

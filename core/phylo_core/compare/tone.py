@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Array
+from phylo_core.arrays import LUMA, Array
 from phylo_core.compare.overlay import Overlay
 
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 GAMMAS = np.exp(np.linspace(-1, 1, 161))
 LEAST_PIXELS = 60
 NOISE = 0.6 / 255

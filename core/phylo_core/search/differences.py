@@ -6,10 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array
+from phylo_core.arrays import LUMA, Affine, Array
 from phylo_core.compare.changes import Change, Changes, describe
 from phylo_core.compare.overlay import Overlay
-from phylo_core.compare.tone import LUMA, Tone
+from phylo_core.compare.tone import Tone
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 
 # Shrinking and compressing a thumbnail change its colours and its detail by less than these.

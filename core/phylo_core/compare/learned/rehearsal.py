@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from phylo_core.arrays import Pixels
+from phylo_core.arrays import LUMA, read_only
 from phylo_core.compare.learned import fit, frames, replay, residuals, solver, terms
 from phylo_core.compare.learned.sampling import pyramid
-from phylo_core.compare.learned.tiles import AREA, LUMA, cut
+from phylo_core.compare.learned.tiles import AREA, cut
 from phylo_core.images.reader import Picture
 from phylo_core.matching.keypoints import register
 from phylo_core.matching.views import View
@@ -17,8 +17,7 @@ from phylo_core.work import Memo
 
 def rehearsals() -> list[Callable[[], object]]:
     """Each compiles for no more than a second or two, so that a cancel is heard between them."""
-    pixels: Pixels = np.random.default_rng(0).integers(0, 256, (32, 32, 3), np.uint8)
-    pixels.flags.writeable = False
+    pixels = read_only(np.random.default_rng(0).integers(0, 256, (32, 32, 3), np.uint8))
     picture = Picture(Path(), "", "", 0, "PNG", (32, 32), None, (), b"", pixels)
     values, ones = np.ones((1, terms.QUICK_TERMS, AREA), np.float32), np.ones((1, AREA), np.float32)
     view = View.of(picture, Memo())

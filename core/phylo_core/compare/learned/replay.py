@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array, Pixels
+from phylo_core.arrays import Affine, Array, Pixels, read_only
 from phylo_core.compiled import kernel
 from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.reader import Picture
@@ -41,8 +41,7 @@ class Replayer:
     def _sketch(self, node: int, turn: Turn, saved_as: Jpeg | None = None) -> Array:
         if (key := (node, turn, saved_as)) not in self._sketches:
             pixels = turn(self._store[self._pictures[node]])
-            pixels = (saved_as.replay(pixels) if saved_as else pixels).view()
-            pixels.flags.writeable = False  # one type for all, so that the kernel compiles once
+            pixels = read_only(saved_as.replay(pixels) if saved_as else pixels)
             self._sketches[key] = sketch(pixels)
         return self._sketches[key]
 

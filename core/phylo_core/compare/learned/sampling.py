@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array, Pixels
+from phylo_core.arrays import Affine, Array, Pixels, read_only
 from phylo_core.compiled import fast_kernel
 
 BORDER = 2
@@ -35,7 +35,7 @@ def pyramid(pixels: Pixels, *, glows: bool = True) -> Pyramid:
 
     The glow is how much brighter, in quarters of a level, averaging in linear light would leave it.
     """
-    levels = [np.ascontiguousarray(pixels).view()]
+    levels = [pixels]
     while len(levels) < LEVELS:
         levels.append(cv2.pyrDown(levels[-1]))
     light = cv2.LUT(cv2.extractChannel(pixels, 1), _SQUARES) if glows else None
@@ -46,9 +46,7 @@ def pyramid(pixels: Pixels, *, glows: bool = True) -> Pyramid:
             root, green = cv2.sqrt(light.astype(np.float32)), cv2.extractChannel(level, 1)
             level = cv2.addWeighted(root, 4, green, -4, 4, dtype=cv2.CV_8U)[..., None]
         levels.append(level)
-    for level in levels:
-        level.flags.writeable = False  # one type for all, so that kernels compile once
-    return tuple(levels)
+    return tuple(map(read_only, levels))
 
 
 @fast_kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylo_core.arrays import Array, Pixels
+from phylo_core.arrays import LUMA, Array, Pixels
 from phylo_core.compiled import fast_kernel
 from phylo_core.images.jpeg import standard_tables
 from phylo_core.images.reader import Picture
@@ -13,7 +13,6 @@ SIDE = 16
 AREA = SIDE * SIDE
 KEPT = 96
 TRIED_FOR_EACH = 6
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 GREEN = np.array([0, 1, 0], np.float32)
 _WAVES = np.cos(np.outer(np.arange(8), np.arange(8) + 0.5) * np.pi / 8)
 _WAVES /= np.linalg.norm(_WAVES, axis=1, keepdims=True)
