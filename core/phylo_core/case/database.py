@@ -7,12 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import Any
-from uuid import uuid4
 
-from phylo_core.case.header import APPLICATION, FORMAT, format_of
-from phylo_core.errors import PhyloError
+from phylo_core.case.header import APPLICATION, FORMAT
+from phylo_core.storage.files import FileKind
 
-WAIT_SECONDS = 10
+CASE = FileKind("case", APPLICATION, FORMAT, wait_seconds=10)
 SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN;
@@ -51,7 +50,7 @@ class Database:
 
     def __init__(self, path: Path, *, exclusive: bool = False) -> None:
         self.path, self._lock = path, RLock()
-        self._connection = _connect(path)
+        self._connection = CASE.connect(path)
         self._version = self.rows("PRAGMA data_version")
         if exclusive:
             with self.transaction() as connection:
@@ -60,11 +59,11 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All that is written inside is kept, or none of it."""
-        with self._lock, explained(self.path), self._connection:
+        with self._lock, CASE.explained(self.path), self._connection:
             yield self._connection
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock, explained(self.path):
+        with self._lock, CASE.explained(self.path):
             return self._connection.execute(query, values).fetchall()
 
     def changed_elsewhere(self) -> bool:
@@ -76,8 +75,8 @@ class Database:
         """Carry on in a copy. It may replace another case, but no other kind of file."""
         if new := not os.path.lexists(target):
             create(target)
-        with self._lock, explained(target):
-            copy = _connect(target)
+        with self._lock, CASE.explained(target):
+            copy = CASE.connect(target)
             try:
                 copy.executescript("BEGIN EXCLUSIVE; COMMIT")  # `backup` would wait for ever
                 self._connection.backup(copy)
@@ -95,17 +94,8 @@ class Database:
 
 
 def create(path: Path) -> None:
-    """The file appears whole or not at all."""
-    if not os.path.isdir(path.parent):  # noqa: PTH112  (`Path.is_dir` raises on a long name)
-        raise PhyloError(f"Cannot write {path}: the folder {path.parent} does not exist")
-    draft = path.parent / f".{uuid4().hex}.part"
-    with explained(path):
-        try:
-            with closing(sqlite3.connect(draft)) as connection:
-                connection.executescript(SCHEMA)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with CASE.creating(path) as connection:
+        connection.executescript(SCHEMA)
 
 
 def holds_idle_work(path: Path) -> bool:
@@ -115,36 +105,3 @@ def holds_idle_work(path: Path) -> bool:
             return bool(connection.execute("SELECT 1 FROM sources").fetchone())
     except sqlite3.Error:
         return False
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn a full disk, a lock or a damaged file into an error for the user."""
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else str(error)
-        cause = {
-            sqlite3.SQLITE_FULL: "the disk is full. All that was saved before is kept",
-            sqlite3.SQLITE_BUSY: "another program is using it",
-            sqlite3.SQLITE_READONLY: "it is read-only",
-            sqlite3.SQLITE_CORRUPT: "the file is damaged or cut off",
-        }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, cause)
-        raise PhyloError(f"Cannot use the case {path}: {cause}") from error
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    """The header is checked first, because SQLite may write to any database that it opens."""
-    with explained(path):
-        if not path.exists():
-            raise PhyloError(f"There is no case at {path}")
-        if not os.access(path, os.R_OK):
-            raise PhyloError(f"Cannot use the case {path}: permission denied")
-        if (version := format_of(path)) is None:
-            raise PhyloError(f"{path} is not a Phylo case")
-        if version > FORMAT:
-            raise PhyloError(
-                f"{path} was made by a newer Phylo: its format is {version}, "
-                f"and this version reads up to {FORMAT}"
-            )
-        return sqlite3.connect(path, WAIT_SECONDS, check_same_thread=False)

@@ -12,10 +12,11 @@ from phylo_core.case.header import SUFFIX
 from phylo_core.case.records import Details, Entry, Note, Override
 from phylo_core.case.results import unpack_settings
 from phylo_core.settings import Settings
+from phylo_core.storage.files import Closing
 from phylo_core.version import VERSION
 
 
-class CaseFile:
+class CaseFile(Closing):
     """Each change is on disk when its method returns. Any thread may call any method."""
 
     def __init__(
@@ -31,7 +32,7 @@ class CaseFile:
 
     @classmethod
     def new_scratch(cls, folder: Path) -> Self:
-        with database.explained(folder):
+        with database.CASE.explained(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(folder / f"{uuid4().hex}{SUFFIX}", create=True, scratch=True)
 
@@ -40,12 +41,6 @@ class CaseFile:
         """The scratch cases in a folder that hold work and are not open, newest first."""
         idle = filter(database.holds_idle_work, folder.glob(f"*{SUFFIX}"))
         return sorted(idle, key=os.path.getmtime, reverse=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._database.close()

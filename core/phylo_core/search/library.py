@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 from threading import Lock
-from typing import Any, Self
+from typing import Any
 
-from phylo_core.search import database, drives
+from phylo_core.search import drives
+from phylo_core.search.database import LIBRARY
 from phylo_core.search.model import Model
 from phylo_core.search.records import Record
+from phylo_core.storage.files import Closing
 
 
 @dataclass(frozen=True)
@@ -38,22 +40,17 @@ class Folder:
     online: bool
 
 
-class Library:
+class Library(Closing):
     """`model` is the library's own copy of the one that made it, so it outlives any upgrade."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self._connection, self._lock = database.connect(self.path), Lock()
+        self._connection, self._lock = LIBRARY.connect(self.path), Lock()
+        self._rows("PRAGMA foreign_keys = ON")
         ((method, model),) = self._rows("SELECT method, model FROM about")
         self.method: str = method
         self.model = Model.from_bytes(model)
         self.model_sha256 = hashlib.sha256(model).hexdigest()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._connection.close()
@@ -113,7 +110,7 @@ class Library:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with self._lock, database.explained(self.path), self._connection:
+        with self._lock, LIBRARY.explained(self.path), self._connection:
             yield self._connection
 
 

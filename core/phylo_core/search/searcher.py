@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Self
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from phylo_core.search.postings import SHELF, Postings, columns
 from phylo_core.search.query import Query
 from phylo_core.search.results import Answer, Hit, Results
 from phylo_core.search.verify import verify
+from phylo_core.storage.files import Closing
 from phylo_core.work import Progress, Stage, Work, single_threaded_libraries
 
 METHODS = ("verified", "hash", "paper")
@@ -32,7 +32,7 @@ BY_VOTES = 48
 BY_CODE = 12
 
 
-class Searcher:
+class Searcher(Closing):
     """A library with its hashes in memory. It sees the files that were there when it was opened.
 
     `method` is one of `METHODS`, and by default the best that the library allows. `radius` is
@@ -54,12 +54,6 @@ class Searcher:
         except BaseException:
             self.close()
             raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self.library.close()
