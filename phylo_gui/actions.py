@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from phylo_core import ROOT
 from phylo_core.settings import ALGORITHMS
-from phylo_gui import theme
-from phylo_gui.session import Phase, Session
+from phylo_gui.state.session import Phase, Session
+from phylo_gui.widgets import theme
 
 WORKSPACES = {
     "Analyse": ("Ctrl+T", "Work out which image was made from which"),

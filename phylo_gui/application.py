@@ -11,8 +11,8 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer, QtMsgType, qIn
 from PySide6.QtWidgets import QApplication
 
 from phylo_core.version import VERSION
-from phylo_gui import theme
 from phylo_gui.system import unreachable_display
+from phylo_gui.widgets import theme
 from phylo_gui.window import Window
 from phylo_gui.workers import explain
 

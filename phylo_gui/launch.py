@@ -12,6 +12,6 @@ def main() -> int:
 
 
 def _open_window(paths: Sequence[Path], sample: bool) -> int:
-    from phylo_gui.app import run
+    from phylo_gui.start import run
 
     return run(paths, sample=sample)

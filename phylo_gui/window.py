@@ -1,5 +1,6 @@
 """The main window: it arranges the panels around one session and one search, and takes drops."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSize, Qt
@@ -14,26 +15,27 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
 
 from phylo_core.images.files import printable
-from phylo_core.report.text import counted, tally
-from phylo_gui import dialogs, theme
+from phylo_core.report.phrases import counted, tally
 from phylo_gui.actions import Actions
 from phylo_gui.browser.panel import Browser
 from phylo_gui.case.commands import Casework
-from phylo_gui.drops import accept_as_copy, local_paths
-from phylo_gui.exports import Exporter
 from phylo_gui.inspector.panel import Inspector
-from phylo_gui.memory import Memory
-from phylo_gui.menus import add_menus, add_toolbars
-from phylo_gui.notices import Notice
-from phylo_gui.pixmaps import BLUR
-from phylo_gui.progress import Strip
-from phylo_gui.results import Results
 from phylo_gui.search.library import DEFAULT_NAME
 from phylo_gui.search.panel import SearchPanel
 from phylo_gui.search.state import Search
-from phylo_gui.session import Phase, Session
-from phylo_gui.welcome import Welcome
-from phylo_gui.widgets import label
+from phylo_gui.state.memory import Memory
+from phylo_gui.state.session import Phase, Session
+from phylo_gui.widgets import dialogs, theme
+from phylo_gui.widgets.drops import accept_as_copy, local_paths
+from phylo_gui.widgets.exporter import Exporter
+from phylo_gui.widgets.parts import label
+from phylo_gui.widgets.pixmaps import BLUR
+from phylo_gui.widgets.progress import Strip
+from phylo_gui.workspace.help import show_about, show_guide
+from phylo_gui.workspace.menus import add_menus, add_toolbars
+from phylo_gui.workspace.notices import Notice
+from phylo_gui.workspace.results import Results
+from phylo_gui.workspace.welcome import Welcome
 
 FIRST_SIZE = QSize(1440, 900)
 FIRST_WIDTHS = [240, 780, 330]
@@ -50,7 +52,7 @@ class Window(QMainWindow):
         self.session = session = Session(home, self)
         self.search = Search(session, Path(memory.text("library") or home / DEFAULT_NAME), home)
         self.commands = commands = Actions(self, session)
-        self.exporter = Exporter(session)
+        self.exporter = Exporter(session.new_runner())
         self.casework = Casework(self, session, commands, self.exporter)
         self.welcome, self.notice = Welcome(session, commands, memory), Notice(session, commands)
         self.results, self.browser = Results(session, commands), Browser(session, commands)
@@ -131,8 +133,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         do, session, search = self.commands, self.session, self.search
-        do.guide.triggered.connect(lambda: dialogs.show_guide(self))
-        do.about.triggered.connect(lambda: dialogs.show_about(self))
+        do.guide.triggered.connect(lambda: show_guide(self))
+        do.about.triggered.connect(lambda: show_about(self))
         do.quit.triggered.connect(self.close)
         do.appearances.triggered.connect(self._choose_appearance)
         do.workspaces.triggered.connect(self._switch)
@@ -161,6 +163,7 @@ class Window(QMainWindow):
             lambda: self.news.setText("Saved. The case now saves itself")
         )
         self.exporter.announced.connect(self.news.setText)
+        self.exporter.runner.failed.connect(partial(self.warn, "Nothing was exported"))
         search.library_changed.connect(self._count)
         search.failed.connect(self.warn)
         search.sent.connect(self._receive)

@@ -5,13 +5,13 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QTabWidget
 
 from phylo_core.images.files import Skipped
-from phylo_gui import dialogs
 from phylo_gui.actions import Actions
 from phylo_gui.browser.rows import ORDERS, file_entry, grouped, skipped_entry, waiting
-from phylo_gui.forms import line
-from phylo_gui.listing import Listing, Row
-from phylo_gui.session import Session
-from phylo_gui.widgets import column, frame, menu_button, row
+from phylo_gui.state.session import Session
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.forms import line
+from phylo_gui.widgets.listing import Listing, Row
+from phylo_gui.widgets.parts import column, frame, menu_button, row
 
 
 class Browser(QTabWidget):

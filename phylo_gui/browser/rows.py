@@ -7,10 +7,10 @@ from itertools import chain, groupby
 from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
 from phylo_core.report import sentences
-from phylo_core.report.text import counted
-from phylo_gui.links import Link
-from phylo_gui.listing import Entry, Row
-from phylo_gui.outlook import Outlook
+from phylo_core.report.phrases import counted
+from phylo_gui.state.links import Link
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.widgets.listing import Entry, Row
 
 ORDERS: dict[str, Callable[[Picture, Link], str | float]] = {
     "Descent": lambda _picture, _link: 0,

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from phylo_core import EXPORTS, Contents, Work, export, is_case
 from phylo_core.case.header import SUFFIX
 from phylo_core.case.records import ON_EDGES
-from phylo_gui import dialogs
 from phylo_gui.actions import Actions
 from phylo_gui.case.decision import DecisionDialog
 from phylo_gui.case.records import LogDialog, SourcesDialog, VerifyDialog
 from phylo_gui.case.report import ReportDialog
-from phylo_gui.exports import Exporter
-from phylo_gui.session import Phase, Session
-from phylo_gui.settings_dialog import SettingsDialog
+from phylo_gui.case.settings import SettingsDialog
+from phylo_gui.state.session import Phase, Session
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.exporter import Exporter
 
 UNSAVED = "Its results, notes and decisions are lost unless you do. Your images are not touched."
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from phylo_gui.forms import Button, buttons, line
-from phylo_gui.widgets import column, label, paragraph
+from phylo_gui.widgets.forms import Button, buttons, line
+from phylo_gui.widgets.parts import column, label, paragraph
 
 QUESTIONS = {
     "confirm": ("Confirm", "Set {parent} as the parent of {image}."),

@@ -9,28 +9,21 @@ from phylo_core import Verification
 from phylo_core.case.records import Entry as LogEntry
 from phylo_core.images.files import File, printable
 from phylo_core.report import sentences
-from phylo_gui.forms import buttons
-from phylo_gui.listing import Entry, Listing
-from phylo_gui.page import Page, Section, Text
-from phylo_gui.progress import Strip
-from phylo_gui.session import Session
-from phylo_gui.widgets import STRETCH, button, column, frame, push_button, row
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.forms import arrange
+from phylo_gui.widgets.listing import Entry, Listing
+from phylo_gui.widgets.page import Page, Section, Text
+from phylo_gui.widgets.parts import button, push_button
+from phylo_gui.widgets.progress import Strip
 
 FAULTS_SHOWN = 300
-
-
-def _arrange(dialog: QDialog, title: str, body: QWidget, *tools: QWidget) -> None:
-    dialog.setWindowTitle(title)
-    bottom = frame("footer", row(*tools, STRETCH, buttons(dialog), margins=(12, 10)))
-    dialog.setLayout(column(body, bottom))
-    dialog.resize(660, 380)
 
 
 class LogDialog(QDialog):
     def __init__(self, window: QWidget, log: list[LogEntry]) -> None:
         super().__init__(window)
         self.page = Page()
-        _arrange(self, "Log", self.page)
+        arrange(self, "Log", self.page)
         lines = [
             [
                 Text(f"{entry.time:%Y-%m-%d %H:%M:%S}  ", "muted"),
@@ -49,7 +42,7 @@ class SourcesDialog(QDialog):
         self.remove = button("Remove from the case")
         self.remove.setEnabled(False)
         self.remove.setToolTip("No file is touched. A case keeps at least one")
-        _arrange(self, "Folders and files of the case", self.list, self.remove)
+        arrange(self, "Folders and files of the case", self.list, self.remove)
         files = (File(path, path.name) for path in session.paths)
         self.list.content.fill([Entry(file, (printable(str(file.path)),)) for file in files])
         self.list.chosen.connect(lambda: self.remove.setEnabled(len(session.paths) > 1))
@@ -72,7 +65,7 @@ class VerifyDialog(QDialog):
         self.relocate = push_button(relocate)
         self._strip = Strip(self.runner, "Checking…", self.reject)
         self._strip.meter.cancel.hide()
-        _arrange(self, "Verify evidence", self.page, self._strip, self.recompute, self.relocate)
+        arrange(self, "Verify evidence", self.page, self._strip, self.recompute, self.relocate)
         self.recompute.clicked.connect(lambda: self.start(recompute=True))
         self.relocate.clicked.connect(self.reject)
         self.finished.connect(self.runner.cancel)

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLayout, QWidget
 
 from phylo_core import EXPORTS, Contents, Details
 from phylo_core.report.exports import PICTURED
-from phylo_gui.forms import buttons, line, lines
-from phylo_gui.widgets import STRETCH, check_box, column, frame, label, row
+from phylo_gui.widgets.forms import buttons, line, lines
+from phylo_gui.widgets.parts import STRETCH, check_box, column, frame, label, row
 
 FIELDS = {
     "title": "&Title",

@@ -11,8 +11,8 @@ from phylo_core import Analysis, Work
 from phylo_core.arrays import Affine, Edge
 from phylo_core.images.reader import Picture
 from phylo_core.inspection import Aligned, Levels
-from phylo_gui.outlines import Mark, Outline, to_transform
-from phylo_gui.pixmaps import to_qimage
+from phylo_gui.widgets.outlines import Mark, Outline, to_transform
+from phylo_gui.widgets.pixmaps import to_qimage
 
 
 class Mode(Enum):

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from phylo_core import Analysis
 from phylo_core.arrays import Edge
-from phylo_gui import theme
 from phylo_gui.compare.study import Mode, Study
 from phylo_gui.compare.viewer import SIDES, Viewer
-from phylo_gui.flow import Flow
-from phylo_gui.session import Session
-from phylo_gui.widgets import (
+from phylo_gui.state.session import Session
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.flow import Flow
+from phylo_gui.widgets.parts import (
     button,
     check_box,
     column,

@@ -18,12 +18,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from phylo_gui import theme
 from phylo_gui.compare.study import Mode, Shot, Study
 from phylo_gui.forest.canvas import ARROWS, KEY_PAN
 from phylo_gui.forest.scene import scale_to_fit
-from phylo_gui.pixmaps import BLUR, thumbnail
-from phylo_gui.widgets import draw_text
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.parts import draw_text
+from phylo_gui.widgets.pixmaps import BLUR, thumbnail
 from phylo_gui.workers import Runner
 
 GAP, MARGIN, HANDLE = 2, 10, 14

@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from phylo_gui import theme
+from phylo_core.report.phrases import chance
 from phylo_gui.forest.crowd import Crowd
 from phylo_gui.forest.drawing import Drawing
 from phylo_gui.forest.scene import Scene, scale_to_fit
-from phylo_gui.links import chance
-from phylo_gui.session import Session
-from phylo_gui.widgets import tooltip
+from phylo_gui.state.session import Session
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.parts import tooltip
 
 MARGIN = 14
 KEY_PAN = 80

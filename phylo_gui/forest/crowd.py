@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from phylo_core import ROOT
-from phylo_gui import theme
 from phylo_gui.forest.lines import Line, descent
 from phylo_gui.forest.scene import Scene
-from phylo_gui.forest.shelves import CARD
-from phylo_gui.pixmaps import BLUR, SPECK_SIDES, fitted
+from phylo_gui.state.shelves import CARD
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.pixmaps import BLUR, SPECK_SIDES, fitted
 
 BARE_CARD = (7, 6, -7, -6)
 """What a picture leaves of its card when there is no text."""

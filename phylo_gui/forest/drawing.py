@@ -8,16 +8,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QRegion, QTransform
 
 from phylo_core import ROOT
+from phylo_core.report.phrases import chance, short_name
 from phylo_core.settings import ALGORITHMS
-from phylo_gui import theme
 from phylo_gui.forest.crowd import BARE_CARD, Crowd
 from phylo_gui.forest.lines import Line, arrowhead, bridge, descent
 from phylo_gui.forest.scene import Scene
-from phylo_gui.forest.shelves import CAPTION
-from phylo_gui.links import Link, chance, short_name
-from phylo_gui.outlines import draw_outlines
-from phylo_gui.pixmaps import draw_picture, fitted
-from phylo_gui.widgets import draw_text
+from phylo_gui.state.links import Link
+from phylo_gui.state.shelves import CAPTION
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.outlines import draw_outlines
+from phylo_gui.widgets.parts import draw_text
+from phylo_gui.widgets.pixmaps import draw_picture, fitted
 
 TEXT_FROM_SCALE = 0.48
 CROWDED_FROM = 100

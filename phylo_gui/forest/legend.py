@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from phylo_core import ROOT
 from phylo_core.report.pdf_facts import WEAK
-from phylo_gui.flow import Flow
 from phylo_gui.forest.lines import Line, arrowhead
-from phylo_gui.outlook import Outlook
-from phylo_gui.session import Session
-from phylo_gui.widgets import label, row
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.flow import Flow
+from phylo_gui.widgets.parts import label, row
 
 KEY = {
     "Parent to child": (Line.FIRM, True, "The upper image is the closest ancestor present"),

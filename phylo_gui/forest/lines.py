@@ -6,8 +6,8 @@ from enum import Enum
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
-from phylo_gui import theme
-from phylo_gui.links import Link
+from phylo_gui.state.links import Link
+from phylo_gui.widgets import theme
 
 
 class Line(Enum):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from phylo_core import ROOT
-from phylo_gui.forest.shelves import CARD, PADDING, ROW_GAP, Block, Pair
-from phylo_gui.outlook import Outlook
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.state.shelves import CARD, PADDING, ROW_GAP, Block, Pair
 
 
 @dataclass

@@ -5,13 +5,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from phylo_core import ROOT
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 from phylo_core.settings import ALGORITHMS
 from phylo_gui.forest.canvas import Canvas
 from phylo_gui.forest.drawing import TEXT_FROM_SCALE
 from phylo_gui.forest.scene import Scene, scale_to_fit
-from phylo_gui.session import Session
-from phylo_gui.widgets import STRETCH, column, frame, label, row
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.parts import STRETCH, column, frame, label, row
 
 LARGEST_FIT, LARGEST_SCALE = 1.4, 4.0
 TURN_MS, TURNS_FROM_NODES = 20, 300

@@ -6,10 +6,11 @@ from phylo_core import ROOT, Override
 from phylo_core.forests.trees import ancestors
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
+from phylo_core.report.phrases import chance, cost_text
 from phylo_gui.inspector.pair import is_cropped
-from phylo_gui.links import ALONE, OPEN, Link, chance, number
-from phylo_gui.outlook import Outlook
-from phylo_gui.page import Line, Section, Text, fact
+from phylo_gui.state.links import ALONE, OPEN, Link
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.widgets.page import Line, Section, Text, fact
 
 RUNNERS_UP, RELATIONS = 3, 4
 DOT = Text(" · ", "muted")
@@ -90,7 +91,7 @@ def _support(outlook: Outlook, link: Link) -> Section:
         lines.append(fact("Confidence", f"{chance(link.confidence)} that {claim}"))
     lines.append(fact("Agreement", f"{link.agreement:.0%} of the algorithms' votes"))
     if link.confidence is None and link.parent != ROOT:
-        cost = number(outlook.analysis.costs[link.parent, link.node])
+        cost = cost_text(outlook.analysis.costs[link.parent, link.node])
         lines.append(fact("Cost", f"{cost} (lower is likelier)"))
     return Section("Weak support" if link.weak else "Support", [] if link.decided else lines)
 
@@ -112,7 +113,7 @@ def _runners_up(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Line]:
     others = [parent for parent in costs if parent != link.parent]
     others.sort(key=lambda parent: (-odds[parent, node] if odds else 0, costs[parent]))
     for parent in others[:RUNNERS_UP]:
-        score = chance(odds[parent, node]) if odds else f"Cost {number(costs[parent])}"
+        score = chance(odds[parent, node]) if odds else f"Cost {cost_text(costs[parent])}"
         yield [name_of(outlook, parent), Text(f"  {score}")]
         ways = [_compare(parent)]
         if not (link.decided or parent in analysis.excluded or outlook.provisional):

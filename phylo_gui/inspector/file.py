@@ -5,8 +5,8 @@ from PySide6.QtGui import QShowEvent
 from phylo_core.images.files import printable
 from phylo_core.images.metadata import jpeg_rows, metadata_rows
 from phylo_core.images.reader import Picture
-from phylo_core.report.text import counted
-from phylo_gui.page import Line, Page, Section, Text, fact
+from phylo_core.report.phrases import counted
+from phylo_gui.widgets.page import Line, Page, Section, Text, fact
 from phylo_gui.workers import Runner
 
 CAUTION = "Anyone can edit metadata. It plays no part in the forest."

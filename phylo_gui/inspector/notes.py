@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from phylo_core import Note
-from phylo_gui.forms import line, lines
-from phylo_gui.session import Session
-from phylo_gui.widgets import column
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.forms import line, lines
+from phylo_gui.widgets.parts import column
 
 SOURCE = {
     "url": ("&URL", "Where it was found"),

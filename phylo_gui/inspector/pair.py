@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from phylo_core.compare.changes import Changes
 from phylo_core.images.reader import Picture
-from phylo_gui import theme
-from phylo_gui.links import Link, short_name
-from phylo_gui.outlines import Mark, Outline, draw_outlines, to_transform
-from phylo_gui.outlook import Outlook
-from phylo_gui.pixmaps import draw_picture
-from phylo_gui.widgets import draw_text
+from phylo_core.report.phrases import short_name
+from phylo_gui.state.links import Link
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.outlines import Mark, Outline, draw_outlines, to_transform
+from phylo_gui.widgets.parts import draw_text
+from phylo_gui.widgets.pixmaps import draw_picture
 
 MARGIN, GAP, CAPTION = 12, 18, 22
 

@@ -11,9 +11,9 @@ from phylo_gui.inspector.file import FilePage
 from phylo_gui.inspector.notes import Notes
 from phylo_gui.inspector.pair import Pair
 from phylo_gui.inspector.summary import overview
-from phylo_gui.page import Page
-from phylo_gui.session import Session
-from phylo_gui.widgets import (
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.page import Page
+from phylo_gui.widgets.parts import (
     STRETCH,
     button,
     column,

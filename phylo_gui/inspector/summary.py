@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from phylo_core import ROOT
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 from phylo_core.settings import ALGORITHMS, METHODS
 from phylo_gui.inspector.facts import decision
-from phylo_gui.outlook import Outlook
-from phylo_gui.page import Line, Section, Text, fact
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.widgets.page import Line, Section, Text, fact
 
 LISTED = 4
 ADVICE = (

@@ -10,9 +10,9 @@ from PySide6.QtGui import QBrush, QColor, QFontMetrics, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 
 from phylo_core import ROOT
-from phylo_gui import theme
-from phylo_gui.links import number, short_name
+from phylo_core.report.phrases import cost_text, short_name
 from phylo_gui.matrix.heat import MOST_CELLS, Heat
+from phylo_gui.widgets import theme
 
 NAME_WIDTH = 120
 TICK_SPACING = {"left": 15, "top": 20}
@@ -62,7 +62,7 @@ class Plot(QObject):
         linked = forest != ROOT
         self._edges.setData(place[linked] + 0.5, place[forest[linked]] + 0.5)
         ticks = zip(np.linspace(0, 1, 5), heat.quantiles[::25], strict=False)
-        self._bar.axis.setTicks([[(rank, number(cost)) for rank, cost in ticks]])
+        self._bar.axis.setTicks([[(rank, cost_text(cost)) for rank, cost in ticks]])
         self._plot.vb.setLimits(xMin=0, xMax=size, yMin=0, yMax=size, minXRange=1, minYRange=1)
         self.restyle()
         self.fit() if whole else self._follow_range()

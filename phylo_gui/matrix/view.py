@@ -9,10 +9,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from phylo_core import Analysis
-from phylo_gui.links import chance, number, short_name
+from phylo_core.report.phrases import chance, cost_text, short_name
 from phylo_gui.matrix.heat import Heat
-from phylo_gui.session import Session
-from phylo_gui.widgets import column, paragraph
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.parts import column, paragraph
 
 if TYPE_CHECKING:
     from phylo_gui.matrix.plot import Plot
@@ -99,6 +99,6 @@ def _describe(analysis: Analysis, parent: int, child: int) -> str:
     if not np.isfinite(cost := analysis.costs[parent, child]):
         return f"{pair}: ruled out without a full comparison"
     if analysis.probabilities is None:
-        return f"{pair}: cost {number(cost)}"
+        return f"{pair}: cost {cost_text(cost)}"
     probability = chance(analysis.probabilities[parent, child])
-    return f"{pair}: cost {number(cost)}, probability {probability}"
+    return f"{pair}: cost {cost_text(cost)}, probability {probability}"

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from phylo_gui.links import short_name
-from phylo_gui.page import Page
+from phylo_core.report.phrases import short_name
 from phylo_gui.search.jobs import Asked, Found
 from phylo_gui.search.plate import Plate
 from phylo_gui.search.rows import about, hit_outlines, query_outlines
 from phylo_gui.search.state import Search
-from phylo_gui.widgets import STRETCH, button, column, frame, header, label, paragraph, row
+from phylo_gui.widgets.page import Page
+from phylo_gui.widgets.parts import STRETCH, button, column, frame, header, label, paragraph, row
 
 
 class Detail(QWidget):

@@ -4,15 +4,14 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from phylo_core.images.files import File, printable
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 from phylo_core.search.indexing import Indexed
 from phylo_core.search.library import Folder
-from phylo_gui import dialogs
 from phylo_gui.actions import Actions
-from phylo_gui.listing import Entry, Listing, Row
-from phylo_gui.progress import Meter
 from phylo_gui.search.state import Search
-from phylo_gui.widgets import (
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.listing import Entry, Listing, Row
+from phylo_gui.widgets.parts import (
     STRETCH,
     column,
     frame,
@@ -24,6 +23,7 @@ from phylo_gui.widgets import (
     row,
     tooltip,
 )
+from phylo_gui.widgets.progress import Meter
 
 SUFFIX = ".phylolib"
 DEFAULT_NAME = f"Library{SUFFIX}"

@@ -8,20 +8,19 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QStackedWidget
 
 from phylo_core import Work
 from phylo_core.images.reader import Picture
+from phylo_core.report.phrases import counted
 from phylo_core.report.search import export_search_csv
 from phylo_core.report.search_pdf import export_search_pdf
-from phylo_core.report.text import counted
-from phylo_gui import dialogs
 from phylo_gui.actions import Actions
-from phylo_gui.drops import local_paths
-from phylo_gui.exports import Exporter
-from phylo_gui.listing import LARGE, Listing, Row
-from phylo_gui.progress import Meter
 from phylo_gui.search.detail import Detail
 from phylo_gui.search.library import LibraryPanel
 from phylo_gui.search.rows import hit_rows, query_rows
 from phylo_gui.search.state import ORDERS, Inquiry, Search
-from phylo_gui.widgets import (
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.drops import local_paths
+from phylo_gui.widgets.exporter import Exporter
+from phylo_gui.widgets.listing import LARGE, Listing, Row
+from phylo_gui.widgets.parts import (
     STRETCH,
     centred,
     column,
@@ -32,6 +31,7 @@ from phylo_gui.widgets import (
     push_button,
     row,
 )
+from phylo_gui.widgets.progress import Meter
 
 REDRAW_MS = 60
 

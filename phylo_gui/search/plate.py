@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from phylo_core.images.reader import Picture
-from phylo_gui import theme
-from phylo_gui.outlines import Mark, Outline, draw_outlines, onto_frame
-from phylo_gui.pixmaps import draw_picture, fitted
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.outlines import Mark, Outline, draw_outlines, onto_frame
+from phylo_gui.widgets.pixmaps import draw_picture, fitted
 
 MARGIN, LEAST_DRAG = 8, 8
 

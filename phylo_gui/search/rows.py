@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from phylo_core.images.files import printable
+from phylo_core.report.phrases import counted
 from phylo_core.report.search import ON_THUMBNAILS
-from phylo_core.report.text import counted
-from phylo_gui.listing import Entry, Row
-from phylo_gui.outlines import Mark, Outline
-from phylo_gui.page import Section, Text, fact
 from phylo_gui.search.jobs import Asked, Found
 from phylo_gui.search.state import ORDERS, Inquiry, Search
+from phylo_gui.widgets.listing import Entry, Row
+from phylo_gui.widgets.outlines import Mark, Outline
+from phylo_gui.widgets.page import Section, Text, fact
 
 UNVERIFIED = "Only the hashes were compared"
 LOOK_ALIKE = "Looks alike, but is not a copy"

@@ -20,7 +20,7 @@ from phylo_core.search.library import Folder
 from phylo_core.search.results import Answer, Hit
 from phylo_gui.search import jobs
 from phylo_gui.search.jobs import Answered, Asked, Found
-from phylo_gui.session import Session
+from phylo_gui.state.session import Session
 
 ORDERS: dict[str, Callable[[Hit], float]] = {
     "Best match": lambda hit: -hit.score,

@@ -28,16 +28,16 @@ from phylo_core import ROOT, Reconstruction, analyze, export
 from phylo_core.compare.comparison import Comparison
 from phylo_core.table import Table
 from phylo_gui import application
-from phylo_gui.docket import Snapshot
-from phylo_gui.outlook import Outlook
-from phylo_gui.session import Phase
+from phylo_gui.state.docket import Snapshot
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.state.session import Phase
 from phylo_gui.window import Window
 from phylo_resources import PHOTOS
 
 FRAMES, CLICKS, STARTS = 40, 20, 3
 UNTIL_PAINTED = """
 import os
-from phylo_gui.welcome import Welcome
+from phylo_gui.workspace.welcome import Welcome
 Welcome.paintEvent = lambda *_: os._exit(0)
 from phylo_gui.launch import main
 main()

@@ -19,7 +19,7 @@ from phylo_core import Settings, analyze
 from phylo_core.compare.donors import Donor
 from phylo_core.forests.fusion import Reconstruction
 from phylo_core.table import Table
-from phylo_gui import theme
+from phylo_gui.widgets import theme
 from phylo_gui.window import Window
 from phylo_gui.workers import PoolExecutor
 from phylo_resources import PHOTOS

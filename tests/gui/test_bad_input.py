@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-from phylo_gui.links import names
+from phylo_gui.state.links import names
 
 
 def test_a_missing_path_is_named_and_then_forgotten(user, window, photos, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from gui.user import LEFT, pixels_of, shows
-from phylo_gui.outlines import Mark
+from phylo_gui.widgets.outlines import Mark
 
 
 @pytest.fixture

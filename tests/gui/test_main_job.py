@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from phylo_core import Settings
 from phylo_core.images.reader import Picture
-from phylo_gui.session import Phase
+from phylo_gui.state.session import Phase
 
 
 def test_drop_switch_inspect_and_export(user, window, photos, tmp_path):

@@ -7,8 +7,8 @@ import pytest
 
 from phylo_core import Analysis, Progress, Settings, analyze
 from phylo_core.work import Stage
-from phylo_gui import gathering
-from phylo_gui.session import Phase
+from phylo_gui.state import gathering
+from phylo_gui.state.session import Phase
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from gui.user import pixels_of, shows
 from phylo_gui.forest import drawing
-from phylo_gui.outlines import Mark
+from phylo_gui.widgets.outlines import Mark
 
 
 @pytest.fixture(autouse=True)

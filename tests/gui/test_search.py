@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gui.user import LEFT, shows
 from phylo_core import Settings
-from phylo_gui.outlines import Mark
+from phylo_gui.widgets.outlines import Mark
 from planted import photo
 
 COPIES = {"small.jpg", "crop.jpg", "grey.jpg"}

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from phylo_core import ROOT, Settings
 from phylo_core.settings import DEFAULTS, METHODS
-from phylo_gui.settings_dialog import SettingsDialog
+from phylo_gui.case.settings import SettingsDialog
 
 Button = QDialogButtonBox.StandardButton
 

@@ -9,9 +9,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from gui.user import shows
-from phylo_gui import theme
 from phylo_gui.matrix import heat
-from phylo_gui.outlines import Mark
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.outlines import Mark
 
 
 @pytest.fixture(autouse=True)

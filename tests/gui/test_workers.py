@@ -2,7 +2,7 @@ from threading import Event, get_ident
 
 from phylo_core import Progress
 from phylo_core.work import Stage
-from phylo_gui.pace import Pace, time_left
+from phylo_gui.widgets.pace import Pace, time_left
 from phylo_gui.workers import PoolExecutor, Runner
 
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 
 from phylo_gui.case.decision import DecisionDialog
 from phylo_gui.case.report import ReportDialog
-from phylo_gui.docket import Snapshot
-from phylo_gui.outlook import Outlook
-from phylo_gui.session import Phase
+from phylo_gui.state.docket import Snapshot
+from phylo_gui.state.outlook import Outlook
+from phylo_gui.state.session import Phase
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 120_000  # the first analysis on a machine compiles

@@ -12,7 +12,7 @@ from phylo_core import EXPORTS, Analysis, Contents, Details, PhyloError, Setting
 from phylo_core.cli.cases import updated
 from phylo_core.cli.progress import terminal_work
 from phylo_core.images.files import find_files
-from phylo_core.report import output, text
+from phylo_core.report import output, phrases, text
 
 if TYPE_CHECKING:
     from phylo_core.case.case import Case
@@ -57,7 +57,7 @@ def _of_case(case: "Case", args: Namespace, work: Work) -> tuple[Analysis, list[
     resumable = case.unfinished and all(map(os.path.lexists, case.sources))
     if args.paths or wanted != case.settings or resumable or case.result is None:
         return case.run(args.paths, wanted, work), []
-    remarks = [f"This is the result saved at {text.moment(case.result.finished)}."]
+    remarks = [f"This is the result saved at {phrases.moment(case.result.finished)}."]
     if case.unfinished:
         remarks.append("A later run is unfinished, and some of its evidence is offline.")
     return case.result, remarks

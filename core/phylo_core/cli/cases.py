@@ -13,7 +13,7 @@ from phylo_core.cli.progress import terminal_work
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
-from phylo_core.report import sentences, text
+from phylo_core.report import phrases, sentences, text
 
 if TYPE_CHECKING:
     from phylo_core.case.case import Case
@@ -111,7 +111,7 @@ def show(args: Namespace) -> str:
         if (details := updated(case.details, args)) != case.details:
             case.set_details(details)
         if args.find:
-            lines.append(f"Found {text.counted(case.relocate(args.find, work), 'moved file')}.")
+            lines.append(f"Found {phrases.counted(case.relocate(args.find, work), 'moved file')}.")
         if args.remove:
             case.remove(args.remove)
         if args.compact:
@@ -122,11 +122,13 @@ def show(args: Namespace) -> str:
 def _overview(case: "Case") -> list[str]:
     lines = _fields(case.details)
     if case.result:
-        lines.append(f"{text.tally(case.result)}.")
+        lines.append(f"{phrases.tally(case.result)}.")
     if case.unfinished:
         lines.append("A run is unfinished. To finish it, use: phylo analyze --case CASE")
     lines += ["", "Sources:", *(f"  {path}" for path in case.sources), "", "Log:"]
-    return lines + [f"  {text.moment(e.time)}  {e.action}  {e.detail}".rstrip() for e in case.log]
+    return lines + [
+        f"  {phrases.moment(e.time)}  {e.action}  {e.detail}".rstrip() for e in case.log
+    ]
 
 
 def _fields(record: Details | Note) -> list[str]:

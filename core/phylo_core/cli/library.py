@@ -9,7 +9,7 @@ from phylo_core.cli.progress import terminal_work
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import find_files
 from phylo_core.report import data, output
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 
 
 def add_commands(command: Callable[[str, str], ArgumentParser], jobs: Callable[[str], int]) -> None:

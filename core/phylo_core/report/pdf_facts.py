@@ -17,8 +17,8 @@ from phylo_core.images.files import printable
 from phylo_core.report import sentences
 from phylo_core.report.contents import Contents
 from phylo_core.report.pdf_forest import WEAK, Drawing, Facts, outline
+from phylo_core.report.phrases import counted, moment, tally
 from phylo_core.report.redaction import scrubber, without_names
-from phylo_core.report.text import counted, moment, tally
 from phylo_core.settings import ALGORITHMS, METHODS, Settings
 from phylo_core.version import VERSION
 from phylo_resources import MODELS

@@ -12,7 +12,7 @@ from phylo_core.images.reader import Picture
 from phylo_core.matching.keypoints import carry
 from phylo_core.report import sentences
 from phylo_core.report.panels import cut_into_panels
-from phylo_core.report.text import counted, percent
+from phylo_core.report.phrases import counted, percent
 
 Facts = dict[str, Any]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from phylo_core.images.files import Skipped, printable
 from phylo_core.report import output
+from phylo_core.report.phrases import counted
 from phylo_core.report.spreadsheet import as_text, to_csv
-from phylo_core.report.text import counted
 from phylo_core.search.indexing import Indexed
 from phylo_core.search.results import Answer, Hit, Results
 

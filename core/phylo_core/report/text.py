@@ -1,7 +1,6 @@
-"""Results as text for a terminal, and phrases that every kind of report shares."""
+"""Results as text for a terminal."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Forest
@@ -12,29 +11,8 @@ from phylo_core.forests.metrics import METRICS, error_change
 from phylo_core.forests.trees import children, trees
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
+from phylo_core.report.phrases import counted, percent, tally
 from phylo_core.settings import ALGORITHMS
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def percent(probability: float) -> str:
-    """A confidence as it is shown. It is rounded down, and never claims certainty."""
-    return f"{min(int(probability * 100), 99)}%"
-
-
-def tally(analysis: Analysis) -> str:
-    """Such as "12 files found: 10 analysed, 1 identical, 1 skipped"."""
-    distinct, read, skipped = len(analysis.images), len(analysis.files), len(analysis.skipped)
-    return (
-        f"{counted(read + skipped, 'file')} found: {distinct:,} analysed, "
-        f"{read - distinct:,} identical, {skipped:,} skipped"
-    )
-
-
-def moment(time: datetime) -> str:
-    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def analysis_text(analysis: Analysis) -> str:

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 from phylo_gui.actions import Actions
-from phylo_gui.session import Session
-from phylo_gui.widgets import STRETCH, column, label, row, tool_button, tooltip
+from phylo_gui.state.session import Session
+from phylo_gui.widgets.parts import STRETCH, column, label, row, tool_button, tooltip
 
 ROWS_SHOWN = 3
 

@@ -1,7 +1,9 @@
 """Text fields, and a dialog's buttons."""
 
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
+
+from phylo_gui.widgets.parts import STRETCH, column, frame, row
 
 Button = QDialogButtonBox.StandardButton
 
@@ -29,3 +31,11 @@ def buttons(dialog: QDialog, accept: str = "") -> QDialogButtonBox:
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     return box
+
+
+def arrange(dialog: QDialog, title: str, body: QWidget, *tools: QWidget) -> None:
+    """For a dialog that only shows something: the body, above any tools and Close."""
+    dialog.setWindowTitle(title)
+    bottom = frame("footer", row(*tools, STRETCH, buttons(dialog), margins=(12, 10)))
+    dialog.setLayout(column(body, bottom))
+    dialog.resize(660, 380)

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 
 from phylo_core import Work
 from phylo_core.images.files import printable
-from phylo_gui import dialogs
-from phylo_gui.progress import Strip
-from phylo_gui.session import Session
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.progress import Strip
+from phylo_gui.workers import Runner
 
 Write = Callable[[Path, Work], None]
 
@@ -18,12 +18,11 @@ Write = Callable[[Path, Work], None]
 class Exporter(Strip):
     announced = Signal(str)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(runner := session.new_runner(), "Exporting…", runner.cancel)
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner, "Exporting…", runner.cancel)
         self.runner = runner
         runner.busy_changed.connect(self._show_while_busy)
         runner.finished.connect(self._announce)
-        runner.failed.connect(partial(session.refused.emit, "Nothing was exported"))
 
     def ask(self, title: str, file_name: str, write: Write) -> None:
         dialogs.choose_target(self, title, file_name, partial(self._start, write))

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QSizeF
 
-from phylo_gui.forest.plan import Group, Tree
+from phylo_gui.state.plan import Group, Tree
 
 CARD = QSizeF(132, 130)
 ROW_GAP, PADDING, TREE_GAP, CAPTION = 34, 12, 14, 30

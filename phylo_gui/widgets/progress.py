@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from phylo_core import Progress
-from phylo_gui.pace import Pace, time_left
-from phylo_gui.widgets import label, row
+from phylo_gui.widgets.pace import Pace, time_left
+from phylo_gui.widgets.parts import label, row
 from phylo_gui.workers import Runner
 
 STEPS = 1000

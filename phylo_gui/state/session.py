@@ -14,9 +14,9 @@ from phylo_core import Details, Note, Progress, Reviewed, Settings, Work, make_s
 from phylo_core.arrays import Edge
 from phylo_core.images.files import File, find_files
 from phylo_core.work import cores
-from phylo_gui.docket import Docket, Snapshot
-from phylo_gui.gathering import Provisional
-from phylo_gui.outlook import Outlook
+from phylo_gui.state.docket import Docket, Snapshot
+from phylo_gui.state.gathering import Provisional
+from phylo_gui.state.outlook import Outlook
 from phylo_gui.workers import PoolExecutor, Runner, explain
 
 

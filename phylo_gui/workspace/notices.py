@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from phylo_core.report.text import counted
+from phylo_core.report.phrases import counted
 from phylo_gui.actions import Actions
-from phylo_gui.progress import Meter
-from phylo_gui.session import Phase, Session
-from phylo_gui.widgets import (
+from phylo_gui.state.session import Phase, Session
+from phylo_gui.widgets.parts import (
     STRETCH,
     centred,
     column,
@@ -16,6 +15,7 @@ from phylo_gui.widgets import (
     push_button,
     row,
 )
+from phylo_gui.widgets.progress import Meter
 
 PROVISIONAL = (
     "Provisional: these are the families finished so far. "

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from phylo_core import Case, Work
 from phylo_core.images.files import printable
-from phylo_gui import dialogs, theme
 from phylo_gui.actions import Actions
-from phylo_gui.memory import Memory
-from phylo_gui.session import Session
-from phylo_gui.widgets import (
+from phylo_gui.state.memory import Memory
+from phylo_gui.state.session import Session
+from phylo_gui.widgets import dialogs, theme
+from phylo_gui.widgets.parts import (
     STRETCH,
     Part,
     button,

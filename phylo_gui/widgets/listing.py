@@ -25,11 +25,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from phylo_core.images.files import File, printable
 from phylo_core.images.reader import Picture
-from phylo_gui import theme
-from phylo_gui.links import short_name
-from phylo_gui.outlines import Outline, draw_outlines
-from phylo_gui.pixmaps import draw_picture
-from phylo_gui.widgets import LEFT, draw_text, tooltip
+from phylo_core.report.phrases import short_name
+from phylo_gui.widgets import theme
+from phylo_gui.widgets.outlines import Outline, draw_outlines
+from phylo_gui.widgets.parts import LEFT, draw_text, tooltip
+from phylo_gui.widgets.pixmaps import draw_picture
 
 Index = QModelIndex | QPersistentModelIndex
 HEADING_HEIGHT, LINE, INSET = 30, 18, 12

@@ -17,8 +17,8 @@ from phylo_core import (
     Work,
 )
 from phylo_core.report import sentences
-from phylo_gui.gathering import Gatherer
-from phylo_gui.outlook import Outlook
+from phylo_gui.state.gathering import Gatherer
+from phylo_gui.state.outlook import Outlook
 from phylo_gui.workers import explain
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolBar, QWidget
 
 from phylo_gui.actions import Actions
-from phylo_gui.widgets import fill_menu, segments
+from phylo_gui.widgets.parts import fill_menu, segments
 
 
 def add_menus(window: QMainWindow, do: Actions) -> None:

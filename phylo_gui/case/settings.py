@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from phylo_core import Settings
 from phylo_core.settings import ALGORITHMS, DEFAULTS, MAX_ROUNDS, METHODS
-from phylo_gui.widgets import STRETCH, column, frame, label, row
+from phylo_gui.widgets.parts import STRETCH, column, frame, label, row
 
 Button = QDialogButtonBox.StandardButton
 GAMMA_STEP = 0.1

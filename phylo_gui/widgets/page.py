@@ -7,7 +7,7 @@ from html import escape
 from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
-from phylo_gui import theme
+from phylo_gui.widgets import theme
 
 
 @dataclass(frozen=True)

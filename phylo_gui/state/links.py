@@ -7,10 +7,10 @@ from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
 from phylo_core.forests.trees import trees
-from phylo_core.images.files import File, printable
+from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
 from phylo_core.report.pdf_facts import WEAK
-from phylo_core.report.text import percent
+from phylo_core.report.phrases import short_name
 
 ALONE, OPEN = "Alone", "Order unknown"
 
@@ -79,15 +79,3 @@ def names(analysis: Analysis) -> list[str]:
 
 def shape(picture: Picture) -> str:
     return "{} × {}, {}".format(*picture.size, picture.encoding)
-
-
-def short_name(file: File) -> str:
-    return printable(file.name.rpartition("/")[2])
-
-
-def chance(probability: float) -> str:
-    return "<1%" if probability < 0.01 else percent(probability)
-
-
-def number(cost: float) -> str:
-    return (f"{cost:,.0f}" if abs(cost) >= 100 else f"{cost:.3g}").replace("-", "−")

@@ -6,7 +6,7 @@ from time import monotonic
 
 from phylo_core import Analysis, Progress
 from phylo_core.joining import side_by_side
-from phylo_gui.outlook import Outlook
+from phylo_gui.state.outlook import Outlook
 from phylo_gui.workers import Finding
 
 LEAST_PAUSE = 1.0

@@ -5,16 +5,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from phylo_core.settings import ALGORITHMS
-from phylo_gui import dialogs
 from phylo_gui.actions import Actions
 from phylo_gui.compare.view import CompareView
-from phylo_gui.disputes import Disputes
+from phylo_gui.forest.disputes import Disputes
 from phylo_gui.forest.legend import Legend
 from phylo_gui.forest.view import ForestView
 from phylo_gui.matrix.view import MatrixView
-from phylo_gui.notices import Banner
-from phylo_gui.session import Session
-from phylo_gui.widgets import (
+from phylo_gui.state.session import Session
+from phylo_gui.widgets import dialogs
+from phylo_gui.widgets.parts import (
     STRETCH,
     column,
     frame,
@@ -25,6 +24,7 @@ from phylo_gui.widgets import (
     segments,
     tool_button,
 )
+from phylo_gui.workspace.notices import Banner
 
 ZOOM_STEP = 1.3
 WIDE_FROM, LEAST_WIDTH = 680, 440

@@ -5,11 +5,11 @@ from collections import defaultdict
 from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.arrays import Edge
 from phylo_core.report import sentences
-from phylo_gui.forest.plan import plan
-from phylo_gui.forest.shelves import Shelves
-from phylo_gui.links import Link, disputes_by_tree, links, names, shape
-from phylo_gui.outlines import Mark, Outline
-from phylo_gui.pixmaps import Specks
+from phylo_gui.state.links import Link, disputes_by_tree, links, names, shape
+from phylo_gui.state.plan import plan
+from phylo_gui.state.shelves import Shelves
+from phylo_gui.widgets.outlines import Mark, Outline
+from phylo_gui.widgets.pixmaps import Specks
 
 
 class Outlook:

@@ -5,41 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QStandardPaths, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QMessageBox, QWidget
 
-from phylo_core.report.pdf_facts import WEAK
-from phylo_core.version import VERSION
-from phylo_gui import theme
-from phylo_gui.page import Page, Section, fact
-from phylo_gui.widgets import column, fill_menu, row
-
-TERMS = {
-    "Root": "The earliest version in this set. It need not be the original.",
-    "Parent": "The closest ancestor present. Versions in between may be missing.",
-    "Confidence": "The probability that a parent, or being a root, is right. It is the figure on "
-    "each thumbnail. The published method gives none.",
-    "Agreement": "The share of the algorithms' votes. They read the same costs, so they can all "
-    "be wrong together.",
-    "Weak": f"Confidence, or else agreement, is under {WEAK:.0%}. The line is thin and faint.",
-    "Disputed": "The algorithms chose different parents. The line is orange and dashed.",
-    "No arrow": "The two are related, but the pixels do not show which came first.",
-    "Missing ancestor": "The images under it are copies of one photograph whose source is absent.",
-    "Pasted in": "A purple line leads from the image that an outlined region was taken from.",
-    "Shared region": "A dotted blue line joins two images that overlap in the outlined part.",
-    "Yellow outline": "A region that was added to the parent, or altered.",
-    "Date!": "The file's metadata claims a date before an ancestor's. Dates are never used.",
-    "Analyst": "Your own decision, in green. Phylo's answer stays as a grey line.",
-    "×2": "Two files have these very pixels.",
-}
-CONTROLS = {
-    "Click": "Select an image in every view",
-    "Right click": "Compare, find copies, or overrule the image's link",
-    "Ctrl+click": "Compare an image with the selected one",
-    "Drag": "Move the forest; so do Shift and the arrow keys",
-    "Wheel": "Zoom; a double click zooms in",
-    "Arrow keys": "Go to the parent, a child or a neighbour",
-    "Esc": "Clear the selection",
-}
+from phylo_gui.widgets.parts import fill_menu
 
 
 def pop_up(dialog: QDialog) -> None:
@@ -93,7 +61,7 @@ def ask(
     parent: QWidget, title: str, words: str, answers: Mapping[str, Callable[[], object]]
 ) -> None:
     """The first answer is the default, and Cancel is always offered."""
-    box = _message(parent, title, f"{title}\n\n{words}")
+    box = message(parent, title, f"{title}\n\n{words}")
     box.setIcon(QMessageBox.Icon.Question)
     box.setStandardButtons(QMessageBox.StandardButton.Cancel)
     buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
@@ -104,29 +72,10 @@ def ask(
 
 
 def warn(parent: QWidget, title: str, words: str) -> None:
-    pop_up(_message(parent, title, f"{title}.\n\n{words}"))
+    pop_up(message(parent, title, f"{title}.\n\n{words}"))
 
 
-def show_about(parent: QWidget) -> None:
-    words = f"Phylo {VERSION}\n\nWorks out which picture was made from which."
-    box = _message(parent, "About Phylo", words)
-    box.setIconPixmap(theme.icon("phylo").pixmap(64, 64))
-    pop_up(box)
-
-
-def show_guide(parent: QWidget) -> None:
-    dialog, page = QDialog(parent), Page()
-    dialog.setWindowTitle("Reading a forest")
-    topics = {"What the words mean": TERMS, "Moving around": CONTROLS}
-    page.write(Section(title, [fact(*x) for x in lines.items()]) for title, lines in topics.items())
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(page, row(buttons, margins=(12, 6)), margins=(8, 8)))
-    dialog.resize(620, 520)
-    pop_up(dialog)
-
-
-def _message(parent: QWidget, title: str, words: str) -> QMessageBox:
+def message(parent: QWidget, title: str, words: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, title, "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(words)

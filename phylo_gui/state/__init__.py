@@ -1,0 +1,1 @@
+"""What the window shows, apart from any widget: the session, its case and its result."""

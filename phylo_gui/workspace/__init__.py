@@ -1,0 +1,1 @@
+"""What surrounds the panels: menus, the empty window, notices, and the switch between views."""
