@@ -2,15 +2,20 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from phylo_core.arrays import Array
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.reader import MAX_BYTES, Picture, read
 from phylo_core.images.store import PixelStore
 from phylo_core.work import Memo, Stage, Work
 
 READING = Stage("Reading files", 0.0, 0.15)
+SORTING = Stage("Finding identical pictures", 0.15, 0.15)
 
 
 class PictureMemo(Memo, ABC):
@@ -52,10 +57,29 @@ def read_files(
 
     outcomes = work.map(READING, keep, files)
     pictures = [outcome for outcome in outcomes if isinstance(outcome, Picture)]
-    groups: dict[bytes, list[Picture]] = {}
+    skipped = [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
+    return _identical(pictures, store, work), skipped
+
+
+def _identical(pictures: list[Picture], store: PixelStore, work: Work) -> list[list[Picture]]:
+    """Hashing all pixels costs half as much as decoding them, so it is done only in doubt."""
+
+    def digest(picture: Picture) -> bytes:
+        def measure() -> list[Array]:
+            whole = hashlib.sha256(store[picture].data).digest()
+            store.release([picture])
+            return [np.frombuffer(whole, np.uint8)]
+
+        return work.memo.recall(f"pixels {picture.sha256}", measure)[0].tobytes()
+
+    distinct = {picture.sha256: picture for picture in pictures}
+    shared = Counter(picture.pixel_digest for picture in distinct.values())
+    doubtful = {key: one for key, one in distinct.items() if shared[one.pixel_digest] > 1}
+    exact = dict(zip(doubtful, work.map(SORTING, digest, doubtful.values()), strict=True))
+    groups = defaultdict(list)
     for picture in sorted(pictures, key=lambda picture: picture.sha256):
-        groups.setdefault(picture.pixel_digest, []).append(picture)
-    return list(groups.values()), [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
+        groups[picture.pixel_digest, exact.get(picture.sha256)].append(picture)
+    return list(groups.values())
 
 
 def measured(group: Sequence[Picture]) -> Picture:

@@ -10,8 +10,10 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 from pypdf import PdfReader
 
-from phylo_core import PhyloError, analyze, export, export_pdf
-from phylo_core.images.files import printable
+from phylo_core import PhyloError, Work, analyze, export, export_pdf
+from phylo_core.images.files import find_files, printable
+from phylo_core.images.store import PixelStore
+from phylo_core.reading import read_files
 from phylo_core.search.indexing import index
 from phylo_core.search.searcher import Searcher
 from planted import photo
@@ -191,3 +193,15 @@ def test_results_follow_content_and_not_names_sizes_or_dates(tmp_path):
     assert (len(renamed.families), len(analyze(tmp_path).families)) == (1, 2)
     with pytest.raises(PhyloError, match=r"a\.bmp"):
         export_pdf(renamed, tmp_path / "report.pdf")
+
+
+def test_one_changed_pixel_in_any_row_makes_another_picture(tmp_path):
+    small = PHOTO.reduce(4)
+    for row in range(small.height):
+        (pixels := np.array(small))[row, 7, 1] ^= 1
+        for suffix in ("png", "bmp"):
+            Image.fromarray(pixels).save(tmp_path / f"{row}.{suffix}")
+    groups, _ = read_files(find_files(tmp_path), PixelStore(), Work())
+    assert sorted([int(file.path.stem) for file in group] for group in groups) == [
+        [row, row] for row in range(small.height)
+    ]

@@ -4,6 +4,8 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+import simplejpeg
 from PIL import ExifTags, Image, ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 
@@ -47,7 +49,7 @@ def decode(data: bytes, side: int | None = None) -> Decoded:
     reducible = side and kind == "JPEG" and not image.info.get("progressive")
     try:
         with PIXELS.claim(count // 64 if reducible else count):
-            return _decode(image, side)
+            return _decode_jpeg(image, data, side) if kind == "JPEG" else _finish(image, image)
     except (OSError, SyntaxError):
         if kind not in SALVAGED:
             raise
@@ -67,24 +69,39 @@ def _decode_jxl(data: bytes) -> Decoded:
         # Unless the file wraps a JPEG, the decoder has turned it, and EXIF only repeats that.
         if not getattr(image, "jpeg", False):
             image.info.pop("exif", None)
-        decoded = _decode(image, None)
+        decoded = _finish(image, image)
     frames = ["The last frame of the animation was used"] if header.animated else []
     return replace(decoded, notes=(*frames, *decoded.notes))
 
 
-def _decode(image: ImageFile.ImageFile, side: int | None) -> Decoded:
+def _decode_jpeg(image: ImageFile.ImageFile, data: bytes, side: int | None) -> Decoded:
     whole = image.size
-    if side and isinstance(image, JpegImageFile):
-        drafted = image.draft(None, size := fitted(whole, side))
-        if drafted and image.size != whole:
-            # libjpeg rounds a reduced frame up to whole pixels; the box is the picture's part.
-            return _finish(image, image.resize(size, Image.Resampling.HAMMING, drafted[1]), whole)
-    return _finish(image, image)
+    if side and (drafted := image.draft(None, size := fitted(whole, side))) and image.size != whole:
+        # libjpeg rounds a reduced frame up to whole pixels; the box is the picture's part.
+        reduced = image.resize(size, Image.Resampling.HAMMING, drafted[1])
+        return _finish(image, reduced, size=whole)
+    return _finish(image, image, pixels=None if image.mode == "CMYK" else _if_sound(data))
 
 
-def _finish(opened: ImageFile.ImageFile, image: Image.Image, size: Size | None = None) -> Decoded:
-    """`image` is the file that was opened, a part of it, or a reduced copy of one of `size`."""
-    pixels, notes = flatten(image)
+def _if_sound(jpeg: bytes) -> Pixels | None:
+    """Pillow's very pixels, without its second, padded copy. Any flaw leaves the file to Pillow."""
+    with suppress(ValueError):
+        return np.asarray(simplejpeg.decode_jpeg(jpeg, strict=True))
+    return None
+
+
+def _finish(
+    opened: ImageFile.ImageFile,
+    image: Image.Image,
+    *,
+    size: Size | None = None,
+    pixels: Pixels | None = None,
+) -> Decoded:
+    """`image` is the file that was opened, a part of it, or a reduced copy of one of `size`.
+
+    It is not loaded if its `pixels` are given.
+    """
+    pixels, notes = flatten(image) if pixels is None else (pixels, [])
     orientation, convert = _orientation(image), conversion(image)
     jpeg = Jpeg.of(opened, orientation) if isinstance(opened, JpegImageFile) else None
     notes = [*_frame_notes(opened), *notes]

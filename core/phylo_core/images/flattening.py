@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 from PIL import Image
-from PIL.JpegImagePlugin import JpegImageFile
 
 from phylo_core.arrays import Pixels
 from phylo_core.images.profiles import STRIP_PIXELS, from_inks
@@ -16,22 +14,12 @@ SENSOR_BITS = 12
 
 def flatten(image: Image.Image) -> tuple[Pixels, list[str]]:
     """The pixels, and notes on the choices that were made."""
-    if isinstance(image, JpegImageFile) and image.mode == "RGB" and image.tile:
-        return _load_into_array(image), []
     image.load()
     if image.mode.startswith(("I", "F")):
         return _scaled(image)
     if image.has_transparency_data:
         return _on_background(image if image.mode == "RGBA" else image.convert("RGBA"))
     return _by_strips(image, from_inks if image.mode == "CMYK" else _rgb), []
-
-
-def _load_into_array(image: JpegImageFile) -> Pixels:
-    """Copying pixels out of Pillow's own memory is slow, and holds the GIL."""
-    padded = np.zeros((image.height, image.width, 4), np.uint8)
-    image.im = Image.frombuffer("RGBX", image.size, padded, "raw", "RGBX", 0, 1).im
-    image.load()
-    return cv2.cvtColor(padded, cv2.COLOR_RGBA2RGB)
 
 
 def _scaled(image: Image.Image) -> tuple[Pixels, list[str]]:

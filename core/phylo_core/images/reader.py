@@ -1,6 +1,7 @@
 """The one reader: from a file to its hash, its facts and its upright RGB pixels."""
 
 import hashlib
+import math
 import stat
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,12 +20,19 @@ from phylo_core.images.resize import shrink
 
 MAX_BYTES = 2 * 1024**3
 PREVIEW_SIDE = 320
+DIGESTED_ROWS = 16
 BYTES = Budget(512 * 1024**2, negligible=16 * 1024**2)
 
 
 @dataclass(frozen=True, eq=False)
 class Picture(File):
-    """An image file that was read. `size` is upright; `preview` is sRGB, at most 320 a side."""
+    """An image file that was read.
+
+    Attributes:
+        size: Upright.
+        pixel_digest: Of some of its rows, so equal digests only say that the pixels may be equal.
+        preview: sRGB, at most 320 a side.
+    """
 
     sha256: str
     file_size: int
@@ -112,7 +120,7 @@ def _read(file: File, data: bytes, kind: str, side: int | None) -> tuple[Picture
     else:
         pixels, preview = decoded.pixels, decoded.shown(PREVIEW_SIDE)
         digest = hashlib.sha256(repr(decoded.size).encode())
-        digest.update(pixels.data)
+        digest.update(pixels[:: math.ceil(len(pixels) / DIGESTED_ROWS)].tobytes())
     picture = Picture(
         file.path,
         file.name,

@@ -21,8 +21,8 @@ class PixelStore:
 
     def __init__(self, files: int = 0) -> None:
         self._room = max(BUDGET - files * FOR_EACH_FILE, LEAST_BUDGET)
-        self._busy: dict[bytes, Pixels] = {}
-        self._idle: dict[bytes, Pixels] = {}
+        self._busy: dict[str, Pixels] = {}
+        self._idle: dict[str, Pixels] = {}
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[type["PixelStore"], tuple[()]]:
@@ -32,16 +32,16 @@ class PixelStore:
     def offer(self, picture: Picture, pixels: Pixels) -> None:
         """Keep pixels that are not needed yet, if there is room."""
         with self._lock:
-            self._keep(self._idle, picture.pixel_digest, pixels)
+            self._keep(self._idle, picture.sha256, pixels)
 
     def release(self, pictures: Iterable[Picture]) -> None:
         """These pictures are no longer in use."""
         with self._lock:
-            for key in {picture.pixel_digest for picture in pictures} & self._busy.keys():
+            for key in {picture.sha256 for picture in pictures} & self._busy.keys():
                 self._idle[key] = self._busy.pop(key)
 
     def __getitem__(self, picture: Picture) -> Pixels:
-        key = picture.pixel_digest
+        key = picture.sha256
         with self._lock:
             if key in self._idle:
                 self._busy[key] = self._idle.pop(key)
@@ -54,7 +54,7 @@ class PixelStore:
             self._keep(self._busy, key, pixels)
         return pixels
 
-    def _keep(self, shelf: dict[bytes, Pixels], key: bytes, pixels: Pixels) -> None:
+    def _keep(self, shelf: dict[str, Pixels], key: str, pixels: Pixels) -> None:
         if pixels.nbytes <= self._room and key not in self._busy and key not in self._idle:
             self._room -= pixels.nbytes
             shelf[key] = pixels

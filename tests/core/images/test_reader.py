@@ -68,6 +68,19 @@ def test_the_same_pixels_have_the_same_digest_in_any_file(read_bytes):
     assert first == same != other
 
 
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [("L", {}), ("RGB", {"keep_rgb": True}), *(("RGB", {"subsampling": s}) for s in range(3))],
+)
+@pytest.mark.parametrize("size", [(97, 61), (3, 2)])
+def test_a_jpeg_has_the_very_pixels_that_pillow_gives(read_bytes, size, mode, options, progressive):
+    data = encoded(PHOTO.resize(size).convert(mode), "JPEG", progressive=progressive, **options)
+    padded = data.replace(b"\xff\xda", b"\0\0\xff\xda", 1)
+    for file in (data, padded):
+        assert np.array_equal(read_bytes(file)[1], Image.open(io.BytesIO(file)).convert("RGB"))
+
+
 def test_sixteen_bits_are_scaled_and_not_clipped(read_bytes):
     deep = Image.fromarray(np.array([[0, 257 * 100, 65535]], np.uint16))
     assert read_bytes(encoded(deep, "PNG"))[1][0, :, 0].tolist() == [0, 100, 255]
