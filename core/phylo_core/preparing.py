@@ -1,33 +1,55 @@
 """Compiling the hot loops, which takes some seconds once after installing, as a visible stage."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from threading import Timer
 
 import numpy as np
 
 from phylo_core.compare.learned import rehearsal
+from phylo_core.errors import CancelledError
 from phylo_core.forests.fusion import reconstruct
 from phylo_core.search.postings import Postings
 from phylo_core.settings import Settings
 from phylo_core.work import Stage, Work
 
 PREPARING = Stage("Compiling (slow on the first run only)", 0.15, 0.15)
+HEAD_START_SECONDS = 1.0
 
 
 @contextmanager
 def preparing(settings: Settings, work: Work) -> Iterator[None]:
     """Load the compiled code while the body runs, then wait for it."""
-    steps = range(len(_steps()) if settings.method == "learned" else 1)
-    early = work.executor and work.executor.submit(
-        Work(cancel=work.cancel).map, PREPARING, _run, steps
-    )
+    early = work.executor and work.executor.submit(_prepare, settings, Work(cancel=work.cancel))
     try:
         yield
-        work.map(PREPARING, _run, steps)
+        _prepare(settings, work)
     finally:
         if early and not early.cancel():
             early.exception()
+
+
+@contextmanager
+def preparing_meanwhile() -> Iterator[None]:
+    """Compile while the body, which has a head start, waits for a person to choose their files."""
+    work = Work()
+
+    def prepare() -> None:
+        with suppress(CancelledError):
+            _prepare(Settings(), work)
+
+    (timer := Timer(HEAD_START_SECONDS, prepare)).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        work.cancel.set()
+        timer.join()
+
+
+def _prepare(settings: Settings, work: Work) -> None:
+    work.map(PREPARING, _run, range(len(_steps()) if settings.method == "learned" else 1))
 
 
 @cache
