@@ -10,6 +10,7 @@ from phylo_core.arrays import Affine, Box
 from phylo_core.compare.donors import Donor, Piece, could_be_pasted, mostly_within
 from phylo_core.forests.trees import ancestors
 from phylo_core.images.store import PixelStore
+from phylo_core.matching.gists import Gist
 from phylo_core.matching.likeness import Offer, offers
 from phylo_core.matching.views import View
 from phylo_core.survey import Survey
@@ -63,7 +64,7 @@ class _Tracer:
 
         def holder(offer: Offer, *, fine: bool) -> Holder | None:
             view = survey.views[offer.other]
-            view = View.of(view.picture, self._memo, fine=True) if fine else view
+            view = View.of(view.gist, self._memo, fine=True) if fine else view
             onto = piece.lies_in(view, mirrored=offer.mirrored)
             return None if onto is None else (int(survey.nodes[offer.other]), onto)
 
@@ -75,7 +76,7 @@ class _Tracer:
     def _in_the_parent(self, piece: Piece, target: int) -> Iterator[Holder]:
         """A part of the host itself may have been pasted back in another place."""
         parent = int(self._forest[target])
-        onto = piece.lies_in(self._survey.view_of(parent), mirrored=False)
+        onto = piece.lies_in(View.of(Gist.of(self._analysis.images[parent]), self._memo), mirrored=False)
         if onto is not None and piece.moved(onto, self._analysis.changes[parent, target].matrix):
             yield parent, onto
 

@@ -57,17 +57,36 @@ class Table:
 
 def connected(size: int, edges: Iterable[Edge]) -> list[list[int]]:
     """The nodes that edges join, group by group, in the order of each group's first node."""
-    leader = list(range(size))
+    sets = _Sets(size)
+    for edge in edges:
+        sets.join(*edge)
+    groups: dict[int, list[int]] = {}
+    for node in range(size):
+        groups.setdefault(sets.lead(node), []).append(node)
+    return list(groups.values())
 
-    def lead(node: int) -> int:
+
+def spanning(size: int, edges: Iterable[Edge]) -> list[Edge]:
+    """The edges that close no cycle with earlier ones, as in Kruskal's algorithm."""
+    sets = _Sets(size)
+    return [edge for edge in edges if sets.join(*edge)]
+
+
+class _Sets:
+    """Disjoint sets. scipy's would add a fifth of a second to every start."""
+
+    def __init__(self, size: int) -> None:
+        self._leader = list(range(size))
+
+    def lead(self, node: int) -> int:
+        leader = self._leader
         while leader[node] != node:
             leader[node] = leader[leader[node]]
             node = leader[node]
         return node
 
-    for one, other in edges:
-        leader[lead(one)] = lead(other)
-    groups: dict[int, list[int]] = {}
-    for node in range(size):
-        groups.setdefault(lead(node), []).append(node)
-    return list(groups.values())
+    def join(self, one: int, other: int) -> bool:
+        """Whether the two were apart."""
+        one, other = self.lead(one), self.lead(other)
+        self._leader[one] = other
+        return one != other

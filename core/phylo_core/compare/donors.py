@@ -20,7 +20,9 @@ from phylo_core.images.resize import shrink
 from phylo_core.images.store import PixelStore
 from phylo_core.matching.keypoints import carry, corners
 from phylo_core.matching.links import link
-from phylo_core.matching.views import View, relief
+from phylo_core.matching.gists import Gist
+from phylo_core.matching.relief import correlation
+from phylo_core.matching.views import View
 from phylo_core.work import Memo
 
 LEAST_SHARE = 0.015
@@ -58,7 +60,7 @@ class Piece:
         picture = replace(
             host, sha256=name, size=(width, height), preview=shrink(pixels, PREVIEW_SIDE)
         )
-        return cls(picture, pixels, View.of(picture, memo), (left, top))
+        return cls(picture, pixels, View.of(Gist.of(picture), memo), (left, top))
 
     @property
     def photographic(self) -> bool:
@@ -117,5 +119,4 @@ def _shows_the_same(overlay: Overlay) -> bool:
     ink = cv2.dilate((abs(greens[1] - 128) > 115).astype(np.uint8), np.ones((5, 5), np.uint8))
     if matching.mean() < 0.4 or (plain := matching & (ink == 0)).mean() < 0.1:
         return False
-    before, after = (relief(green, 1.0)[plain] - 128.0 for green in greens)
-    return bool(before @ after > 0.8 * np.sqrt((before @ before) * (after @ after)) + 1)
+    return correlation(greens[0], greens[1], plain, 1.0) > 0.8

@@ -8,7 +8,7 @@ import numpy as np
 from phylo_core.arrays import Affine
 from phylo_core.images.reader import Picture
 from phylo_core.images.resize import lay_over, rescaling, size_of
-from phylo_core.matching.views import relief
+from phylo_core.matching.relief import correlation
 
 SIZE = 96, 96
 LEAST_SHARED = 0.4
@@ -44,9 +44,8 @@ class Agreement:
         where = cv2.erode(busy, np.ones((19, 19), np.uint8)) > 0
         if where.mean() < 0.04:
             return cls(np.nan, 1.0, 0.0, areas)
-        before, after = (relief(grey, 1.4)[where] - 128.0 for grey in (one, other))
         return cls(
-            detail=before @ after / (np.sqrt((before @ before) * (after @ after)) + 1),
+            detail=correlation(one, other, where, 1.4),
             levels=(cv2.absdiff(one, other)[where] < 10).mean(),
             spread=min(one[where].std(), other[where].std()),
             areas=areas,
@@ -60,6 +59,10 @@ class Agreement:
     @property
     def different(self) -> bool:
         return self.detail < 0.55
+
+    @property
+    def same(self) -> bool:
+        return self.detail > 0.7
 
     @property
     def same_scene(self) -> bool:

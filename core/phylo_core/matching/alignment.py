@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
-from phylo_core.matching.linker import Links, clusters
+from phylo_core.matching.linker import clusters
+from phylo_core.matching.links import Links
 from phylo_core.table import connected
 
 SMALL_CLUSTER = 3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylo_core.arrays import Array
-from phylo_core.matching.views import View, turned
+from phylo_core.matching.views import View
 
 BOLDEST = 40
 
@@ -35,7 +35,7 @@ def offers(view: View, views: Sequence[View], others: Array, *, whole: bool = Tr
     similarity = theirs.reshape(-1, 128) @ ours.reshape(-1, 128).T
     nearest = similarity.reshape(len(others), most, 2, BOLDEST).max(axis=1, initial=0)
     shared = np.square((10 * nearest - 9).clip(0)).mean(axis=2)
-    gists = np.array([views[other].gist.ravel() for other in others]) @ turned(view.gist).T
+    gists = np.array([views[other].gist.pattern for other in others]) @ view.gist.turned.T
     likeness = shared.max(axis=1) + 0.25 * gists.max(axis=1).clip(0) ** 4
     found = map(Offer, likeness.tolist(), others.tolist(), (shared[:, 1] > shared[:, 0]).tolist())
     return sorted((offer for offer in found if offer.likeness > 0), reverse=True)

@@ -10,22 +10,29 @@ import numpy as np
 
 from phylo_core.arrays import Array, Edge
 from phylo_core.matching.likeness import Index, Offer, offers
-from phylo_core.matching.links import Link, link
+from phylo_core.matching.links import Link, Links, link, recalled
 from phylo_core.matching.views import View
 from phylo_core.table import connected
 from phylo_core.work import Stage, Work
 
-ALIGNING = Stage("Aligning", 0.32, 0.42)
+ALIGNING = Stage("Aligning", 0.36, 0.45)
 SCOUTS = 3
 TRIES_A_ROUND = 2
 PATIENCE = 3
 
-Links = dict[Edge, Link]
+
+def firm(links: Links) -> list[Edge]:
+    return [pair for pair, found in links.items() if found.firm]
 
 
 def clusters(size: int, links: Links) -> list[list[int]]:
     """The sets that firm links join."""
-    return connected(size, (pair for pair, found in links.items() if found.firm))
+    return connected(size, firm(links))
+
+
+def scouts(cluster: Sequence[int]) -> Sequence[int]:
+    """The few that stand for a cluster."""
+    return cluster[:: math.ceil(len(cluster) / SCOUTS)]
 
 
 class Linker:
@@ -34,13 +41,16 @@ class Linker:
         self._offers: list[list[Offer]] = [[] for _ in views]
         self._tried: set[Edge] = set()
 
-    def run(self) -> Links:
-        """A cluster stops trying after some rounds in which it has not grown."""
+    def run(self, known: Sequence[Edge]) -> Links:
+        """A cluster stops trying after some rounds in which it has not grown.
+
+        The `known` pairs are in one cluster from the start.
+        """
         links: Links = {}
         rounds: Counter[tuple[int, ...]] = Counter()
         label, start = np.arange(len(self._views)), ALIGNING.start
         while True:
-            now = [tuple(nodes) for nodes in clusters(len(label), links)]
+            now = [tuple(nodes) for nodes in connected(len(label), [*known, *firm(links)])]
             for nodes in now:
                 label[list(nodes)] = nodes[0]
             rounds.update(now)
@@ -50,9 +60,9 @@ class Linker:
             # The number of rounds is not known, so each takes two thirds of the span that is left.
             stage = Stage(ALIGNING.name, start, start := start + (ALIGNING.end - start) * 2 / 3)
             grown = [nodes for nodes in active if rounds[nodes] == 1]
-            scouts = [node for nodes in grown for node in nodes[:: math.ceil(len(nodes) / SCOUTS)]]
-            news = self._work.map(stage.part(1, 2), partial(self._scout, label), scouts)
-            for node, more in zip(scouts, news, strict=True):
+            asking = [node for nodes in grown for node in scouts(nodes)]
+            news = self._work.map(stage.part(1, 2), partial(self._scout, label), asking)
+            for node, more in zip(asking, news, strict=True):
                 self._offers[node] += more
             wanted = dict(chain.from_iterable(self._best(nodes, label) for nodes in active))
             found = self._work.map(stage.part(2, 2), self._attempt, wanted.items())
@@ -78,12 +88,5 @@ class Linker:
 
     def _attempt(self, wish: tuple[Edge, bool]) -> Link | None:
         source, target = (self._views[node] for node in wish[0])
-
-        def measure() -> list[Array]:
-            found = link(source, target, mirrored=wish[1])
-            return [found.affine, np.array(found.error)] if found else []
-
-        found = self._work.memo.recall(
-            f"link {source.picture.sha256} {target.picture.sha256}", measure
-        )
-        return Link(found[0], float(found[1])) if found else None
+        key = f"link {source.picture.sha256} {target.picture.sha256}"
+        return recalled(self._work.memo, key, lambda: link(source, target, mirrored=wish[1]))

@@ -1,19 +1,22 @@
 """Aligning two pictures: a first guess from keypoints or whole frames, refined on pixels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Array
-from phylo_core.images.resize import lay_over, size_of
+from phylo_core.arrays import Affine, Array, Edge
+from phylo_core.images.reader import Picture
+from phylo_core.images.resize import lay_over, rescaling, size_of
 from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.keypoints import plausible, register
-from phylo_core.matching.views import View, relief, stretched_grey, turned, whole_frame_map
+from phylo_core.matching.gists import Gist, stretched_grey
+from phylo_core.matching.relief import relief
+from phylo_core.matching.views import View
+from phylo_core.work import Memo
 
-ALIKE_GISTS = 0.7
 SPOTS_A_SIDE = 8
 LEAST_SPOTS = 8
 MOST_SPOTS = 48
@@ -39,13 +42,33 @@ class Link:
         return self.error < FIRM_ERROR
 
 
+Links = dict[Edge, Link]
+
+
+def recalled(memo: Memo, key: str, find: Callable[[], Link | None]) -> Link | None:
+    def measure() -> list[Array]:
+        return [found.affine, np.array(found.error)] if (found := find()) else []
+
+    kept = memo.recall(key, measure)
+    return Link(kept[0], float(kept[1])) if kept else None
+
+
+def link_frames(source: Gist, target: Gist) -> Link | None:
+    """A firm link between two pictures with much the same frame. Any doubt is left to `link`."""
+    pictures, guess = (source.picture, target.picture), source.onto(target)
+    if guess is None or not plausible(guess) or not Agreement.of(*pictures, guess).same:
+        return None
+    found = _refine(*pictures, guess, SOFTNESSES[0])
+    return found if found and found.firm else None
+
+
 def link(source: View, target: View, *, mirrored: bool) -> Link | None:
     """Align two pictures. `mirrored` says which way to try the keypoints first."""
-    found: list[Link] = []
+    pictures, found = (source.picture, target.picture), list[Link]()
     for guess in _guesses(source, target, mirrored):
-        if Agreement.of(source.picture, target.picture, guess).unrelated:
+        if Agreement.of(*pictures, guess).unrelated:
             continue
-        attempts = (_refine(source, target, guess, softness) for softness in SOFTNESSES)
+        attempts = (_refine(*pictures, guess, softness) for softness in SOFTNESSES)
         found.append(next(filter(None, attempts), Link(guess, math.inf)))
         if found[-1].firm:
             break
@@ -57,21 +80,19 @@ def _guesses(source: View, target: View, mirrored: bool) -> Iterator[Affine]:
     for mirror in (mirrored, not mirrored):
         if found := register(ours.mirrored if mirror else ours, theirs):
             yield found[0]
-    likeness = turned(source.gist) @ target.gist.ravel()
-    if likeness.max() > ALIKE_GISTS:
-        yield whole_frame_map(source, target, int(likeness.argmax()))
+    if (guess := source.gist.onto(target.gist)) is not None and plausible(guess):
+        yield guess
 
 
-def _refine(source: View, target: View, guess: Affine, softness: float) -> Link | None:
+def _refine(source: Picture, target: Picture, guess: Affine, softness: float) -> Link | None:
     """Follow spots by optical flow, in the coarser of the two previews, and fit a map to them."""
-    affine: Affine = np.linalg.inv(target.enlarge) @ guess @ source.enlarge
+    affine: Affine = np.linalg.inv(_enlarging(target)) @ guess @ _enlarging(source)
     backwards = abs(np.linalg.det(affine)) > 1
     if backwards:
         source, target, affine = target, source, np.linalg.inv(affine)
-    grey = stretched_grey(target.picture.preview)
-    moved, inside = lay_over(stretched_grey(source.picture.preview), affine, size_of(grey))
-    corneriness = np.minimum(cv2.cornerMinEigenVal(grey, 7), cv2.cornerMinEigenVal(moved, 7))
-    if len(spots := _spots(corneriness, inside)) < LEAST_SPOTS:
+    grey = stretched_grey(target.preview)
+    moved, inside = lay_over(stretched_grey(source.preview), affine, size_of(grey))
+    if len(spots := _spots(grey, moved, inside)) < LEAST_SPOTS:
         return None
     before, after = relief(moved, softness), relief(grey, softness)
     window = (WINDOW + 4 * int(softness),) * 2
@@ -85,15 +106,22 @@ def _refine(source: View, target: View, guess: Affine, softness: float) -> Link 
     strayed = np.linalg.norm(spots @ step[:, :2].T + step[:, 2] - went, axis=1)
     if (error := float(np.median(strayed))) > LOOSE_ERROR:
         return None
-    affine = target.enlarge @ np.vstack([step, [0, 0, 1]]) @ affine @ np.linalg.inv(source.enlarge)
+    affine = _enlarging(target) @ np.vstack([step, [0, 0, 1]]) @ affine @ np.linalg.inv(_enlarging(source))
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
     coarseness = max(1.0, 200 / max(grey.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)
 
 
-def _spots(corneriness: Array, inside: Array) -> Array:
-    """The best corner in each cell of a grid over the overlap, less the weakest of them."""
-    strength = corneriness * cv2.erode(inside, np.ones((9, 9), np.uint8), borderValue=0)
+def _enlarging(picture: Picture) -> Affine:
+    """The map from the preview to the picture's own pixels."""
+    return rescaling(size_of(picture.preview), picture.size)
+
+
+def _spots(one: Array, other: Array, inside: Array) -> Array:
+    """The best shared corner in each cell of a grid over the overlap, less the weakest of them."""
+    corners = (cv2.cornerMinEigenVal(cv2.pyrDown(grey), 3) for grey in (one, other))
+    inside = cv2.erode(inside[::2, ::2], np.ones((5, 5), np.uint8), borderValue=0)
+    strength = np.minimum(*corners) * inside
     left, top, width, height = cv2.boundingRect(inside)
     across, down = max(1, width // SPOTS_A_SIDE), max(1, height // SPOTS_A_SIDE)
     columns, rows = width // across, height // down
@@ -102,7 +130,7 @@ def _spots(corneriness: Array, inside: Array) -> Array:
     row, column = np.divmod(np.arange(len(cells)), max(columns, 1))
     y, x = np.divmod(cells.argmax(axis=1), across)
     best = cells.max(axis=1)
-    spots: Array = np.c_[left + column * across + x, top + row * down + y].astype(np.float32)
+    spots: Array = 2 * np.array([left + column * across + x, top + row * down + y], np.float32).T
     return spots[
         np.argsort(-best, kind="stable")[: min(MOST_SPOTS, 3 * np.count_nonzero(best) // 4)]
     ]

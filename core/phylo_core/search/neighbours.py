@@ -7,13 +7,13 @@ import numpy as np
 
 from phylo_core.arrays import Array
 from phylo_core.matching.keypoints import Keypoints
-from phylo_core.matching.views import View, turned
+from phylo_core.matching.views import View
 from phylo_core.search.model import SHIPPED, Model
 from phylo_core.search.postings import SHELF, Postings
 from phylo_core.search.vocabulary import Vocabulary
 from phylo_core.work import Stage, Work
 
-INDEXING = Stage("Indexing keypoints", 0.3, 0.32)
+INDEXING = Stage("Indexing keypoints", 0.35, 0.36)
 BY_KEYPOINTS = 16
 BY_GIST = 4
 ASKED = 60
@@ -35,13 +35,13 @@ class Neighbours:
         ]
         uses = 1 + sum(np.diff(shelf.starts) for shelf in self._shelves)
         self._rarity = np.log1p(len(views) / uses).astype(np.float32)
-        self._gists = np.array([view.gist.ravel() for view in views])
+        self._gists = np.array([view.gist.pattern for view in views])
 
     def __call__(self, view: View, allowed: Array) -> Array:
         """The indices of the likeliest among the views that `allowed` marks."""
         keypoints = view.keypoints
         votes = np.maximum(self._votes(keypoints), self._votes(keypoints.mirrored))
-        gists = (turned(view.gist) @ self._gists.T).max(axis=0)
+        gists = (view.gist.turned @ self._gists.T).max(axis=0)
         best = (_highest(votes, allowed, BY_KEYPOINTS), _highest(gists, allowed, BY_GIST))
         return np.union1d(*best)
 

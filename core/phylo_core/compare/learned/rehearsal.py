@@ -11,6 +11,7 @@ from phylo_core.compare.learned.sampling import pyramid
 from phylo_core.compare.learned.tiles import AREA, cut
 from phylo_core.images.reader import Picture
 from phylo_core.matching.keypoints import register
+from phylo_core.matching.gists import Gist
 from phylo_core.matching.views import View
 from phylo_core.work import Memo
 
@@ -20,7 +21,7 @@ def rehearsals() -> list[Callable[[], object]]:
     pixels = read_only(np.random.default_rng(0).integers(0, 256, (32, 32, 3), np.uint8))
     picture = Picture(Path(), "", "", 0, "PNG", (32, 32), None, (), b"", pixels)
     values, ones = np.ones((1, terms.QUICK_TERMS, AREA), np.float32), np.ones((1, AREA), np.float32)
-    view = View.of(picture, Memo())
+    view = View.of(Gist.of(picture), Memo())
     origins, same = np.zeros((1, 2), int), np.eye(3)
     blocks = origins[0, :1], ones, ones[0, :4]
     return [

@@ -1,0 +1,71 @@
+"""The whole frame of a picture at a glance, which is enough to align most reposts."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from phylo_core.arrays import Affine, Array, Pixels
+from phylo_core.images.reader import Picture
+from phylo_core.images.resize import rescaling
+from phylo_core.images.turns import TURNS, Turn
+
+LEAST_SIDE = 24
+THUMBNAIL = 48, 48
+PATTERN = 16, 16
+ALIKE = 0.7
+
+
+@dataclass(frozen=True)
+class Gist:
+    """The frame as a small grey square, and as a tiny `pattern` of its detail, of unit length."""
+
+    picture: Picture
+    thumbnail: Array
+    pattern: Array
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Gist":
+        thumbnail = cv2.resize(
+            stretched_grey(picture.preview), THUMBNAIL, interpolation=cv2.INTER_AREA
+        )
+        pattern = cv2.resize(thumbnail.astype(np.float32), PATTERN, interpolation=cv2.INTER_AREA)
+        pattern -= cv2.GaussianBlur(pattern, (0, 0), 3)
+        return cls(picture, thumbnail, pattern.ravel() / max(float(np.linalg.norm(pattern)), 1))
+
+    @property
+    def turned(self) -> Array:
+        """The pattern in each of `TURNS`, as one row each."""
+        return np.array([turn(self.pattern.reshape(PATTERN)).ravel() for turn in TURNS.values()])
+
+    def onto(self, other: "Gist") -> Affine | None:
+        """The map onto a picture that has much the same frame, in any turn."""
+        likeness = self.turned @ other.pattern
+        if likeness.max() < ALIKE:
+            return None
+        turn, size = list(TURNS.values())[likeness.argmax()], self.picture.size
+        shrunk = rescaling(turn.size(size), THUMBNAIL) @ turn.affine(size)
+        return rescaling(THUMBNAIL, other.picture.size) @ self._step(turn, other) @ shrunk
+
+    def _step(self, turn: Turn, other: "Gist") -> Affine:
+        """A slight crop or tilt, by enhanced correlation (Evangelidis and Psarakis 2008)."""
+        step, stop = np.eye(3, dtype=np.float32), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3)
+        try:
+            _, step[:2] = cv2.findTransformECC(
+                turn(self.thumbnail), other.thumbnail, step[:2].copy(), cv2.MOTION_AFFINE, stop
+            )
+        except cv2.error:  # its way of saying that the correlation would only fall
+            return np.eye(3)
+        return step
+
+
+def stretched_grey(preview: Pixels) -> Array:
+    grey = cv2.cvtColor(preview, cv2.COLOR_RGB2GRAY)
+    return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
+
+
+def too_plain(picture: Picture) -> bool:
+    """Whether a picture is so small, or so near a flat colour or gradient, that it fits any."""
+    grey = cv2.cvtColor(picture.preview, cv2.COLOR_RGB2GRAY)
+    detail = cv2.absdiff(grey, cv2.blur(grey, (21, 21)))[10:-10, 10:-10]
+    return min(picture.size) < LEAST_SIDE or np.count_nonzero(detail > 3) <= 2e-4 * detail.size
