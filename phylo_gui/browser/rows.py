@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby
 
 from phylo_core.images.files import File, Skipped, printable
 from phylo_core.images.reader import Picture
-from phylo_core.report import sentences
+from phylo_core.report.links import Link
 from phylo_core.report.phrases import counted
-from phylo_gui.state.links import Link
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.widgets.listing import Entry, Row
 
@@ -49,36 +47,16 @@ def waiting(outlook: Outlook | None, files: Iterable[File], words: str) -> Itera
 
 
 def grouped(outlook: Outlook, order: str, words: str) -> Iterator[Row]:
-    """The families as the fused forest draws them, less the files that lack the `words`."""
+    """The families as the report numbers them, less the files that lack the `words`."""
     images, links = outlook.analysis.images, outlook.links["fusion"]
-    for title, nodes in _groups(outlook).items():
-        ranked = sorted(nodes, key=lambda node: ORDERS[order](images[node], links[node]))
+    for section, nodes in outlook.sections:
+        given = nodes if section.number else sorted(nodes, key=outlook.names.__getitem__)
+        ranked = sorted(given, key=lambda node: ORDERS[order](images[node], links[node]))
         entries = [entry for node in ranked for entry in _entries(outlook, links[node])]
         if entries := [entry for entry in entries if not words or matches(entry, words)]:
+            title = section.title + (", look-alike" if section.number and section.remark else "")
             yield f"{title} · {counted(len(nodes), 'image')}"
             yield from entries
-
-
-def _groups(outlook: Outlook) -> dict[str, list[int]]:
-    analysis, size = outlook.analysis, len(outlook.names)
-    family_of = {node: index for index, kin in enumerate(analysis.families) for node in kin}
-    scenes = {family for scene in analysis.look_alikes for family in scene}
-    families: dict[str, list[int]] = {}
-    rest: dict[str, list[int]] = {"Alone": []}
-    for group in outlook.plans["fusion"]:
-        trees = [[node for node in tree if node < size] for tree in group.trees]
-        for _, parts in groupby(trees, lambda tree: family_of[tree[0]]):
-            nodes = list(chain(*parts))
-            if group.caption in (sentences.TOO_PLAIN, sentences.EXCLUDED):
-                rest.setdefault(group.caption, []).extend(nodes)
-            elif family_of[nodes[0]] in scenes:
-                families[f"Family {len(families) + 1}, look-alike"] = nodes
-            elif len(nodes) > 1:
-                families[f"Family {len(families) + 1}"] = nodes
-            else:
-                rest["Alone"] += nodes
-    rest["Alone"].sort(key=outlook.names.__getitem__)
-    return families | rest
 
 
 def _entries(outlook: Outlook, link: Link) -> Iterator[Entry]:

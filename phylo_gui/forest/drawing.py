@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QRegion, QTransform
 
 from phylo_core import ROOT
+from phylo_core.report.links import Link
 from phylo_core.report.phrases import chance, short_name
 from phylo_core.settings import ALGORITHMS
 from phylo_gui.forest.crowd import BARE_CARD, Crowd
 from phylo_gui.forest.lines import Line, arrowhead, bridge, descent
 from phylo_gui.forest.scene import Scene
-from phylo_gui.state.links import Link
 from phylo_gui.state.shelves import CAPTION
 from phylo_gui.widgets import theme
 from phylo_gui.widgets.outlines import draw_outlines

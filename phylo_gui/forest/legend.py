@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from phylo_core import ROOT
-from phylo_core.report.pdf_facts import WEAK
+from phylo_core.report.links import WEAK
 from phylo_gui.forest.lines import Line, arrowhead
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.state.session import Session

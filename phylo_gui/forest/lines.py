@@ -6,7 +6,7 @@ from enum import Enum
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
-from phylo_gui.state.links import Link
+from phylo_core.report.links import Link
 from phylo_gui.widgets import theme
 
 

@@ -68,10 +68,10 @@ class Scene:
         return min(ahead, key=lambda n: abs(steps[n].x()) + stray * abs(steps[n].y()), default=node)
 
     def _place(self, places: Places, block: Block, left: float, top: float) -> None:
-        if block.group.caption:
-            places.captions.append((QRectF(left, top, *block.size), block.group.caption))
+        if block.caption:
+            places.captions.append((QRectF(left, top, *block.size), block.caption))
         width, step = CARD.width(), CARD.height() + ROW_GAP
-        for tree, (x, y), size in zip(block.group.trees, block.corners, block.sizes, strict=True):
+        for tree, (x, y), size in zip(block.trees, block.corners, block.sizes, strict=True):
             places.panels.append(QRectF(x := left + x, y := top + y, *size))
             for node, (offset, depth) in tree.items():
                 corner = QPointF(x + PADDING + offset * width, y + PADDING + depth * step)

@@ -6,9 +6,8 @@ from phylo_core import ROOT, Override
 from phylo_core.forests.trees import ancestors
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
+from phylo_core.report.links import ALONE, OPEN, Link
 from phylo_core.report.phrases import chance, cost_text
-from phylo_gui.inspector.pair import is_cropped
-from phylo_gui.state.links import ALONE, OPEN, Link
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.widgets.page import Line, Section, Text, fact
 
@@ -73,7 +72,7 @@ def _changes(link: Link) -> Section:
             else "The earliest version of its tree in this set. It need not be the original."
         )
         return Section("No parent", [] if link.label == OPEN else [Text(words)])
-    keys = ["The dashed outline is the part that was kept."] * is_cropped(changes)
+    keys = ["The dashed outline is the part that was kept."] * link.cropped
     keys += ["Yellow outlines show what was added."] * bool(changes.regions)
     return Section(
         "Changes, if this one came later" if link.undirected else "Changes from the parent",

@@ -1,17 +1,15 @@
 """An image beside its parent, with the part that was kept and the added regions outlined."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from phylo_core.compare.changes import Changes
 from phylo_core.images.reader import Picture
+from phylo_core.report.links import Link
 from phylo_core.report.phrases import short_name
-from phylo_gui.state.links import Link
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.widgets import theme
-from phylo_gui.widgets.outlines import Mark, Outline, draw_outlines, to_transform
+from phylo_gui.widgets.outlines import Mark, Outline, draw_outlines
 from phylo_gui.widgets.parts import draw_text
 from phylo_gui.widgets.pixmaps import draw_picture
 
@@ -39,7 +37,8 @@ class Pair(QWidget):
         if link.changes:
             self.pictures = [images[link.parent], images[link.node]]
             self._roles = ["Parent or child" if link.undirected else "Parent", "This image"]
-            self._outlines = [_kept(link.changes, images[link.node]), own]
+            kept = [Outline.of_points(shape, Mark.KEPT) for shape in link.kept(images[link.node])]
+            self._outlines = [kept, own]
         else:
             self.pictures, self._roles, self._outlines = [images[link.node]], [link.label], [own]
         self._sign = "–" if link.undirected else "→"
@@ -76,14 +75,3 @@ class Pair(QWidget):
             return [room]
         step = (room.width() + GAP) / 2
         return [room.adjusted(0, 0, -step, 0), room.adjusted(step, 0, 0, 0)]
-
-
-def is_cropped(changes: Changes) -> bool:
-    return any(change.kind == "Crop" for change in changes.items)
-
-
-def _kept(changes: Changes, child: Picture) -> list[Outline]:
-    back = to_transform(np.linalg.pinv(changes.matrix))
-    return [Outline(back.map(QPolygonF(QRectF(0, 0, *child.size))), Mark.KEPT)] * is_cropped(
-        changes
-    )

@@ -1,32 +1,45 @@
 """A result made ready for the views. A worker builds it, so that showing it costs little."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from phylo_core import ROOT, Analysis, Reviewed
 from phylo_core.arrays import Edge
+from phylo_core.images.files import printable
 from phylo_core.report import sentences
-from phylo_gui.state.links import Link, disputes_by_tree, links, names, shape
-from phylo_gui.state.plan import plan
+from phylo_core.report.layout import Layout
+from phylo_core.report.links import Link, links
+from phylo_core.report.phrases import short_name
 from phylo_gui.state.shelves import Shelves
 from phylo_gui.widgets.outlines import Mark, Outline
 from phylo_gui.widgets.pixmaps import Specks
 
 
 class Outlook:
-    """`overruled` holds the machine's edges that the overrides did away with."""
+    """Nodes index the lists, and an algorithm's key `links` and `shelves`.
+
+    Attributes:
+        sections: Those of the report, each with its nodes.
+        disputes: Down each fused tree in turn, so that stepping through them does not jump about.
+        overruled: The machine's edges that the overrides did away with.
+    """
 
     def __init__(
         self, analysis: Analysis, last: "Outlook | None" = None, *, provisional: bool = False
     ) -> None:
         self.provisional = provisional
         self.analysis = analysis = Reviewed.of(analysis)
-        self.names = names(analysis)
+        self.names = _names(analysis)
         self.hashes = [image.sha256 for image in analysis.images]
-        self.shapes = list(map(shape, analysis.images))
+        self.shapes = ["{} × {}, {}".format(*i.size, i.encoding) for i in analysis.images]
         self.links = {key: links(analysis, key) for key in analysis.forests}
-        self.plans = {key: plan(analysis, key) for key in analysis.forests}
-        self.shelves = {key: Shelves(groups) for key, groups in self.plans.items() if groups}
-        self.disputes = disputes_by_tree(analysis)
+        layouts = {key: Layout(analysis, key) for key in analysis.forests}
+        self.shelves = {
+            k: Shelves(it.groups, analysis.donors) for k, it in layouts.items() if it.groups
+        }
+        fused = layouts["fusion"]
+        self.sections = [(section, fused.images(*section.trees)) for section in fused.sections()]
+        in_order = (self.links["fusion"][node] for _, nodes in self.sections for node in nodes)
+        self.disputes = [link.dispute for link in in_order if link.dispute]
         self.relations = sentences.relations(analysis, self.names)
         self.plain = set(analysis.plain)
         self.misdated = {found.node for found in analysis.anachronisms}
@@ -64,3 +77,11 @@ class Outlook:
         for _, nodes, _ in self.relations:
             pairs += [(node, other) for other in nodes if other != node] if node in nodes else []
         return pairs[0] if pairs else (node, (node + 1) % len(analysis.images))
+
+
+def _names(analysis: Analysis) -> list[str]:
+    """Each node's name, with its folders only if another image has the same name."""
+    uses = Counter(map(short_name, analysis.images))
+    return [
+        printable(i.name) if uses[short_name(i)] > 1 else short_name(i) for i in analysis.images
+    ]

@@ -4,7 +4,8 @@ import math
 
 from PySide6.QtCore import QSizeF
 
-from phylo_gui.state.plan import Group, Tree
+from phylo_core.compare.donors import Donor
+from phylo_core.report.layout import APART, Group, Tree
 
 CARD = QSizeF(132, 130)
 ROW_GAP, PADDING, TREE_GAP, CAPTION = 34, 12, 14, 30
@@ -15,8 +16,8 @@ Pair = tuple[float, float]
 
 
 class Shelves:
-    def __init__(self, groups: list[Group]) -> None:
-        self.blocks = list(map(Block, groups))
+    def __init__(self, groups: list[Group], donors: list[Donor]) -> None:
+        self.blocks = _near_their_hosts([block for g in groups for block in _blocks(g)], donors)
         sizes = [block.size for block in self.blocks]
         least, most = max(w for w, _ in sizes), sum(w + TREE_GAP for w, _ in sizes)
         widths = (least * (most / least) ** (i / WIDTHS_TRIED) for i in range(WIDTHS_TRIED + 1))
@@ -29,16 +30,33 @@ class Shelves:
 
 
 class Block:
-    """A group's trees in their own frame."""
+    """One tree, or several in a frame with a caption."""
 
-    def __init__(self, group: Group) -> None:
-        self.group, self.sizes = group, [_size(tree) for tree in group.trees]
+    def __init__(self, caption: str, trees: list[Tree]) -> None:
+        self.caption, self.trees, self.sizes = caption, trees, list(map(_size, trees))
         self.corners, self.size = [(0.0, 0.0)], self.sizes[0]
-        if group.caption:
+        if caption:
             area = sum(width * height for width, height in self.sizes)
             corners, (width, height) = _shelve(self.sizes, 2.2 * math.sqrt(area))
             self.size = max(width + 2 * PADDING, CAPTION_WIDTH), height + CAPTION + PADDING
             self.corners = [(x + (self.size[0] - width) / 2, y + CAPTION) for x, y in corners]
+
+
+def _blocks(group: Group) -> list[Block]:
+    if group.caption:
+        return [Block(group.caption, group.trees)]
+    return [Block("", [tree]) for tree in group.trees]
+
+
+def _near_their_hosts(blocks: list[Block], donors: list[Donor]) -> list[Block]:
+    """A donor follows the picture that it was pasted into, so that their line is short."""
+    place = {node: i for i, block in enumerate(blocks) for tree in block.trees for node in tree}
+    follows = {place[donor.source]: place[donor.target] for donor in donors}
+
+    def rank(index: int) -> tuple[bool, int]:
+        return blocks[index].caption in APART, min(follows.get(index, index), index)
+
+    return [blocks[index] for index in sorted(range(len(blocks)), key=rank)]
 
 
 def _size(tree: Tree) -> Pair:

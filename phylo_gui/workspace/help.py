@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from phylo_core.report.pdf_facts import WEAK
+from phylo_core.report.links import WEAK
 from phylo_core.version import VERSION
 from phylo_gui.widgets import theme
 from phylo_gui.widgets.dialogs import message, pop_up

@@ -16,7 +16,7 @@ NODE_KEYS = {"name": "string", "sha256": "string", "family": "int", "excluded": 
 EDGE_KEYS = {"relation": "string", "by": "string", "confidence": "double", "changes": "string"}
 
 
-class Link(NamedTuple):
+class Row(NamedTuple):
     """`relation` is parent, undirected, identical, donor, or root, which has no source."""
 
     source: Picture | None
@@ -27,29 +27,29 @@ class Link(NamedTuple):
     changes: str = ""
 
 
-def links(result: Reviewed) -> Iterator[Link]:
+def _rows(result: Reviewed) -> Iterator[Row]:
     images = result.images
     for child, parent in enumerate(result.forests["fusion"].tolist()):
         by, odds = "analyst" if child in result.asserted else "machine", result.confidence(child)
         if parent == ROOT:
-            yield Link(
+            yield Row(
                 None, images[child], "excluded" if child in result.excluded else "root", by, odds
             )
         else:
             relation = "undirected" if result.undirected(parent, child) else "parent"
             summary = result.changes[parent, child].summary
-            yield Link(images[parent], images[child], relation, by, odds, summary)
+            yield Row(images[parent], images[child], relation, by, odds, summary)
         for copy in result.copies[child]:
-            yield Link(images[child], copy, "identical", confidence=1.0, changes="The same pixels")
+            yield Row(images[child], copy, "identical", confidence=1.0, changes="The same pixels")
     for donor in result.donors:
-        yield Link(images[donor.source], images[donor.target], "donor")
+        yield Row(images[donor.source], images[donor.target], "donor")
 
 
 def edges_csv(result: Reviewed) -> bytes:
     head = ["parent", "child", *EDGE_KEYS, "parent_sha256", "child_sha256"]
     rows = (
         [as_text(a.name) if a else "", as_text(b.name), *rest, a.sha256 if a else "", b.sha256]
-        for a, b, *rest in links(result)
+        for a, b, *rest in _rows(result)
     )
     return to_csv([head, *rows])
 
@@ -86,7 +86,7 @@ def graphml(result: Reviewed) -> bytes:
                 add(
                     "node", {"id": ids[file]}, NODE_KEYS, [file.name, file.sha256, number, excluded]
                 )
-    for source, target, *values in links(result):
+    for source, target, *values in _rows(result):
         if source:
             add("edge", {"source": ids[source], "target": ids[target]}, EDGE_KEYS, values)
     ElementTree.indent(root)
@@ -99,7 +99,7 @@ def nist(result: Reviewed) -> bytes:
     out = {file for n in result.excluded for file in (result.images[n], *result.copies[n])}
     index = {file: i for i, file in enumerate(f for f in result.files if f not in out)}
 
-    def score(source: Picture, link: Link) -> float:
+    def score(source: Picture, link: Row) -> float:
         if link.relation in {"identical", "donor"}:
             return 1.0
         odds = result.probabilities or result.machine.reconstruction.agreement
@@ -118,7 +118,7 @@ def nist(result: Reviewed) -> bytes:
                     "target": index[link.target],
                     "relationshipConfidenceScore": score(link.source, link),
                 }
-                for link in links(result)
+                for link in _rows(result)
                 if link.source in index and link.source
             ],
         }

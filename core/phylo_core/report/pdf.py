@@ -1,6 +1,5 @@
 """The PDF report and the forest's picture: facts and thumbnails, handed to typst templates."""
 
-import json
 import math
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -11,7 +10,7 @@ from phylo_core.case.review import Reviewed
 from phylo_core.report.contents import Contents
 from phylo_core.report.output import signed
 from phylo_core.report.pdf_facts import facts
-from phylo_core.report.pdf_forest import Drawing, Facts
+from phylo_core.report.pdf_forest import Drawing
 from phylo_core.report.redaction import without_names
 from phylo_core.report.typesetting import PPI, as_svg, typeset
 from phylo_core.settings import ALGORITHMS
@@ -25,8 +24,8 @@ MOST_PIXELS = 50_000_000
 def report(
     result: Reviewed, contents: Contents, details: Details, case: Case | None, work: Work
 ) -> bytes:
-    inputs = _inputs(facts(result, contents, details, case), result, contents, work)
-    return work.map(TYPESETTING, lambda name: typeset(name, inputs), ["report"])[0]
+    about, pictures = facts(result, contents, details, case), _pictures(result, contents, work)
+    return work.map(TYPESETTING, lambda name: typeset(name, about, pictures), ["report"])[0]
 
 
 def drawing(result: Reviewed, contents: Contents, algorithm: str, kind: str, work: Work) -> bytes:
@@ -35,19 +34,19 @@ def drawing(result: Reviewed, contents: Contents, algorithm: str, kind: str, wor
     forests = result.forests | {"fusion": result.forests[algorithm]}
     shown = replace(result, reconstruction=replace(result.reconstruction, forests=forests))
     about = Drawing(shown).facts(cut=False) | {"algorithm": ALGORITHMS[algorithm]}
-    inputs = _inputs(about, result, contents, work)
+    pictures = _pictures(result, contents, work)
 
     def draw(kind: str) -> bytes:
-        svg = typeset("sheet", inputs, "svg")
+        svg = typeset("sheet", about, pictures, "svg")
         if kind == "svg":
             return svg
         points = ElementTree.fromstring(svg).attrib["viewBox"].split()[2:]
         ppi = min(PPI, 72 * math.sqrt(MOST_PIXELS / math.prod(map(float, points))))
-        return signed(typeset("sheet", inputs, "png", ppi))
+        return signed(typeset("sheet", about, pictures, "png", ppi))
 
     return work.map(TYPESETTING, draw, [kind])[0]
 
 
-def _inputs(about: Facts, result: Reviewed, contents: Contents, work: Work) -> dict[str, str]:
-    pictures = work.map(ILLUSTRATING, as_svg, result.images if contents.pixels else [])
-    return {"facts": json.dumps(about), "pictures": json.dumps(pictures)}
+def _pictures(result: Reviewed, contents: Contents, work: Work) -> dict[str, str]:
+    shown = result.images if contents.pixels else []
+    return dict(work.map(ILLUSTRATING, lambda picture: (picture.sha256, as_svg(picture)), shown))

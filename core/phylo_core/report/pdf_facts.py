@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from importlib import import_module
 
 from phylo_core.analysis import Analysis
+from phylo_core.arrays import Box
 from phylo_core.case.case import Case
 from phylo_core.case.memo import provenance
 from phylo_core.case.records import Details, Note
@@ -16,14 +18,13 @@ from phylo_core.case.review import Reviewed
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
 from phylo_core.report.contents import Contents
-from phylo_core.report.pdf_forest import WEAK, Drawing, Facts, outline
+from phylo_core.report.pdf_forest import Drawing, outline
 from phylo_core.report.phrases import counted, moment, tally
 from phylo_core.report.redaction import scrubber, without_names
+from phylo_core.report.typesetting import Facts
 from phylo_core.settings import ALGORITHMS, METHODS, Settings
 from phylo_core.version import VERSION
 from phylo_resources import MODELS
-
-__all__ = ["WEAK", "facts"]
 
 ERROR_RATES = MODELS / "error_rates.json"
 LIBRARIES = {
@@ -89,38 +90,24 @@ def facts(
 
 
 def _regions(result: Reviewed, names: list[str]) -> list[Facts]:
-    found = [
-        (
-            sentences.PASTED,
-            sentences.donor(d, names),
-            d.source,
-            d.source_box,
-            d.target,
-            d.target_box,
-        )
-        for d in result.donors
-    ] + [
-        (
-            sentences.SHARED_REGION,
-            sentences.overlap(o, names),
-            o.one,
-            o.one_box,
-            o.other,
-            o.other_box,
-        )
-        for o in result.overlaps
-    ]
-    return [
-        {
+    def region(title: str, sentence: str, *ends: tuple[int, Box]) -> Facts:
+        return {
             "title": title,
             "sentence": sentence,
             "directed": title == sentences.PASTED,
             "ends": [
-                {"node": node, "box": box, "outline": outline(box, result.images[node].size)}
-                for node, box in ((one, one_box), (other, other_box))
+                {"node": node, "box": box, "outline": outline(box, result.images[node])}
+                for node, box in ends
             ],
         }
-        for title, sentence, one, one_box, other, other_box in found
+
+    pasted, shared = partial(region, sentences.PASTED), partial(region, sentences.SHARED_REGION)
+    return [
+        pasted(sentences.donor(d, names), (d.source, d.source_box), (d.target, d.target_box))
+        for d in result.donors
+    ] + [
+        shared(sentences.overlap(o, names), (o.one, o.one_box), (o.other, o.other_box))
+        for o in result.overlaps
     ]
 
 

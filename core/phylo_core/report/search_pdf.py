@@ -1,19 +1,16 @@
 """Search results as a PDF."""
 
-import json
 import os
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from phylo_core.arrays import Array
 from phylo_core.errors import PhyloError
 from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
 from phylo_core.report import output
-from phylo_core.report.search import STATES, verdict
-from phylo_core.report.typesetting import as_svg, typeset
+from phylo_core.report.phrases import moment
+from phylo_core.report.search import ON_THUMBNAILS, STATES, verdict
+from phylo_core.report.typesetting import Facts, as_svg, shares, typeset
 from phylo_core.search.results import Answer, Hit, Results
 from phylo_core.search.searcher import Searcher
 from phylo_core.version import VERSION
@@ -31,37 +28,44 @@ def export_search_pdf(
     work, target = work or Work(), Path(path)
     output.check_target(target, results.evidence)
 
-    def found(hit: Hit) -> dict[str, Any]:
-        work.check()
-        picture, match = searcher.picture(hit), hit.match
-        return _shown(picture, str(hit.path)) | {
-            "score": f"{hit.score:.2f}",
-            "summary": match.changes.summary if match else "",
-            "warning": _warning(hit, picture),
-            "region": [_shares(match.region, picture)] if match else [],
-            "query_region": [_shares(match.query_region, hit.query.picture)] if match else [],
-        }
+    def answered(answer: Answer) -> tuple[Facts, dict[str, str]]:
+        query, svgs = answer.query.picture, dict[str, str]()
 
-    def answered(answer: Answer) -> dict[str, Any]:
-        return _shown(answer.query.picture, answer.query.picture.name) | {
+        def found(hit: Hit) -> Facts:
+            work.check()
+            picture, match = searcher.picture(hit), hit.match
+            svgs[picture.sha256] = as_svg(picture, THUMBNAIL_SIDE)
+            return _file(picture, str(hit.path)) | {
+                "score": f"{hit.score:.2f}",
+                "summary": match.changes.summary if match else "",
+                "warning": _warning(hit, picture),
+                "region": [shares(match.region, picture)] if match else [],
+                "query_region": [shares(match.query_region, query)] if match else [],
+            }
+
+        about = _file(query, query.name) | {
             "verdict": verdict(answer, results.method),
             "box": answer.query.box,
             "hits": list(map(found, answer.hits)),
             "related": list(map(found, answer.related)),
         }
+        return about, svgs | {query.sha256: as_svg(query, THUMBNAIL_SIDE)}
 
+    answers = work.map(CHECKING, answered, results.answers)
+    pictures = {sha256: svg for _, svgs in answers for sha256, svg in svgs.items()}
     facts = {
         "version": VERSION,
-        "exported": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        "exported": moment(datetime.now(UTC)),
         "library": printable(str(results.library.absolute())),
         "pictures": f"{results.pictures:,}",
         "model": results.model_sha256,
         "method": results.method,
         "radius": results.radius,
-        "answers": work.map(CHECKING, answered, results.answers),
+        "on-thumbnails": ON_THUMBNAILS,
+        "answers": [about for about, _ in answers],
         "skipped": [[printable(file.name), printable(file.reason)] for file in results.skipped],
     }
-    (document,) = work.map(TYPESETTING, partial(typeset, "search"), [{"facts": json.dumps(facts)}])
+    (document,) = work.map(TYPESETTING, lambda name: typeset(name, facts, pictures), ["search"])
     output.write(target, document, results.evidence)
 
 
@@ -75,15 +79,10 @@ def _warning(hit: Hit, picture: Picture) -> str:
     return ""
 
 
-def _shares(outline: Array, picture: Picture) -> Any:
-    return ((outline + 0.5) / picture.size).tolist()
-
-
-def _shown(picture: Picture, name: str) -> dict[str, Any]:
+def _file(picture: Picture, name: str) -> Facts:
     return {
         "name": printable(name),
         "size": picture.size,
         "encoding": picture.encoding,
         "sha256": picture.sha256,
-        "svg": as_svg(picture, THUMBNAIL_SIDE),
     }

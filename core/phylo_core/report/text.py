@@ -1,6 +1,6 @@
 """Results as text for a terminal."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Forest
@@ -11,6 +11,8 @@ from phylo_core.forests.metrics import METRICS, error_change
 from phylo_core.forests.trees import children, trees
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
+from phylo_core.report.layout import Layout
+from phylo_core.report.links import Link, links
 from phylo_core.report.phrases import counted, percent, tally
 from phylo_core.settings import ALGORITHMS
 
@@ -19,29 +21,29 @@ def analysis_text(analysis: Analysis) -> str:
     result, names = Reviewed.of(analysis), sentences.names_of(analysis)
     fused = result.forests["fusion"]
 
-    def caption(node: int) -> str:
-        parent, confidence = int(fused[node]), result.confidence(node)
-        name = " = ".join([names[node], *(printable(c.name) for c in result.copies[node])])
-        parts = [name] if confidence is None else [name, f"[{percent(confidence)}]"]
-        if node in result.asserted:
+    def caption(link: Link) -> str:
+        node = link.node
+        parts = [" = ".join([names[node], *(printable(c.name) for c in result.copies[node])])]
+        if link.confidence is not None:
+            parts.append(f"[{percent(link.confidence)}]")
+        if link.decided:
             word = sentences.EXCLUDED if node in result.excluded else sentences.BY_ANALYST
             parts.append(f"[{word.lower()}]")
-        if parent != ROOT:
-            parts += ["(direction unknown)"] * result.undirected(parent, node)
-            parts.append(result.changes[parent, node].summary)
+        if link.undirected:
+            parts.append("(direction unknown)")
+        if link.changes:
+            parts.append(link.changes.summary)
         return "  ".join(parts)
 
+    captions = list(map(caption, links(result)))
     lines = [f"{tally(result)}."]
     if len(names) < 2:
         lines.append("It takes two different images to find which was made from which.")
     if names:
-        scenes = {index: alike for alike in result.look_alikes for index in alike}
-        order = dict.fromkeys(j for i in range(len(result.families)) for j in scenes.get(i, [i]))
-        orphans = {root: roots for roots in result.missing_ancestors for root in roots}
-        tops = (root for i in order for root in sentences.roots_of(result, result.families[i]))
-        roots = [orphans.get(top, [top]) for top in tops if orphans.get(top, [top])[0] == top]
+        layout = Layout(result)
+        roots = [next(iter(tree)) for group in layout.groups for tree in group.trees]
         confident = result.probabilities is not None and len(result.plain) < len(names)
-        lines += _forest(fused, caption, confident, roots)
+        lines += [*_heading(fused, confident=confident), *_trees(layout.forest, roots, captions)]
     lines += _disputes(result.disputes, names)
     overrides = [
         f"{made.number}. {sentences.override(result, made, names)} Reason: {made.reason}"
@@ -60,7 +62,8 @@ def analysis_text(analysis: Analysis) -> str:
 def reconstruction_text(result: Reconstruction, names: Sequence[str]) -> str:
     names = [printable(name) for name in names]
     fused = result.forests["fusion"]
-    forest = _forest(fused, names.__getitem__, False, [tree[:1] for tree in trees(fused)])
+    roots = [tree[0] for tree in trees(fused)]
+    forest = [*_heading(fused, confident=False), *_trees(fused, roots, names)]
     disputes = _disputes(find_disputes(result), names)
     return "\n".join([f"{counted(len(names), 'node')}.", *forest, *disputes])
 
@@ -85,22 +88,21 @@ def scores_text(scores: Mapping[str, Mapping[str, float]]) -> str:
     return "\n".join(lines)
 
 
-def _forest(
-    forest: Forest, caption: Callable[[int], str], confident: bool, tops: list[list[int]]
-) -> Iterator[str]:
-    """Each of `tops` is a root, or the several roots under a missing ancestor."""
+def _heading(forest: Forest, *, confident: bool) -> list[str]:
+    key = ". In brackets is the confidence in each parent or root" if confident else ""
+    return ["", f"The fused forest has {counted(int((forest == ROOT).sum()), 'tree')}{key}:"]
+
+
+def _trees(forest: Forest, roots: list[int], captions: Sequence[str]) -> Iterator[str]:
+    """A root without a caption is a missing ancestor."""
     below = children(forest)
-    yield ""
-    yield f"The fused forest has {counted(len(below[ROOT]), 'tree')}" + (
-        ". In brackets is the confidence in each parent or root:" if confident else ":"
-    )
-    for roots in tops:
-        rooted = len(roots) == 1
-        yield from ("", caption(roots[0]) if rooted else f"({sentences.MISSING_ANCESTOR.lower()})")
-        waiting = _branches(below[roots[0]], "", "─") if rooted else _branches(roots, "", "┄")
+    for root in roots:
+        present = root < len(captions)
+        yield from ("", captions[root] if present else f"({sentences.MISSING_ANCESTOR.lower()})")
+        waiting = _branches(below[root], "", "─" if present else "┄")
         while waiting:
             node, branch, indent = waiting.pop()
-            yield branch + caption(node)
+            yield branch + captions[node]
             waiting += _branches(below[node], indent, "─")
 
 

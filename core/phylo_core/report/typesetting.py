@@ -2,15 +2,24 @@
 
 import base64
 import io
-from typing import Literal
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
 from PIL import Image
 
+from phylo_core.arrays import Array
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import shrink
 from phylo_resources import FONTS, ROOT
 
+if TYPE_CHECKING:
+    import typst
+
 PPI = 220
+
+Facts = dict[str, Any]
 
 
 def as_svg(picture: Picture, side: int = PREVIEW_SIDE) -> str:
@@ -24,13 +33,28 @@ def as_svg(picture: Picture, side: int = PREVIEW_SIDE) -> str:
     )
 
 
+def shares(outline: Array, picture: Picture) -> Any:
+    """Points of a picture as the templates take them, in shares of its sides."""
+    return ((outline + 0.5) / picture.size).tolist()
+
+
 def typeset(
     template: str,
-    inputs: dict[str, str],
+    facts: Facts,
+    pictures: Mapping[str, str],
     kind: Literal["pdf", "svg", "png"] = "pdf",
     ppi: float = PPI,
 ) -> bytes:
+    """`pictures` are SVG, by SHA-256. They stay out of the JSON, whose encoding holds the GIL."""
     import typst  # here, so that a search without a PDF starts sooner
 
-    source = ROOT / "report" / f"{template}.typ"
-    return typst.compile(source, font_paths=[FONTS], sys_inputs=inputs, format=kind, ppi=ppi)
+    source, inputs = ROOT / "report" / f"{template}.typ", {"facts": json.dumps(facts), **pictures}
+    return typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=ppi)
+
+
+@cache
+def _fonts() -> "typst.Fonts":
+    """Listing the system's fonts holds the GIL too, so it is done once and by itself."""
+    import typst
+
+    return typst.Fonts(font_paths=[FONTS])

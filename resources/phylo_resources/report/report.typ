@@ -8,7 +8,7 @@
 #import "summary.typ": summary
 
 #let facts = json(bytes(sys.inputs.facts))
-#let entries = gathered(facts, json(bytes(sys.inputs.pictures)))
+#let entries = gathered(facts)
 #let ordered = facts.images.map(entry => entries.at(entry.node))
 #let families = facts.sections.filter(section => section.number > 0)
 #let omitted = facts.contents.keys().filter(key => not facts.contents.at(key)).map(key => (
@@ -28,10 +28,11 @@
   quiet[#dimensions(file) \ #file.bytes],
 )
 
-#show: report.with(facts)
+#show: report.with(
+  "Image phylogeny report", facts,
+  case: facts.details.at("Reference", default: facts.details.at("Case", default: "")),
+)
 
-#text(size: 22pt, weight: 600)[Image phylogeny report]
-#v(-2mm)
 #pairs((
   ..facts.details.pairs().map(((key, value)) => (key, literal(value))),
   ("Analysed", facts.analysed),

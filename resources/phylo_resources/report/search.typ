@@ -1,16 +1,12 @@
 // The report of a copy search. All data arrive as JSON and are never evaluated as markup.
 
-#import "style.typ": changed, dimensions, fitted, ink, listing, literal, pairs, quiet
+#import "style.typ": *
 
 #let facts = json(bytes(sys.inputs.facts))
 #let verified = facts.method == "verified"
-#let digest = text.with(font: "DejaVu Sans Mono", size: 7pt)
-#let shown(file, outlines) = fitted(
-  file + (picture: image(bytes(file.svg), format: "svg", width: 100%, height: 100%, fit: "stretch")),
-  32mm, 24mm, outlines: outlines, pen: 1.2pt + changed,
-)
+#let shown(file, outlines) = fitted(file, 32mm, 24mm, outlines: outlines, pen: 1.2pt + changed)
 #let described(file, ..lines) = stack(
-  spacing: 1.9mm, literal(file.name), quiet(dimensions(file)), ..lines, digest(file.sha256),
+  spacing: 1.9mm, literal(file.name), quiet(dimensions(file)), ..lines, digest(size: 7pt, file.sha256),
 )
 #let hits(query, found) = listing(
   (auto, auto, 1fr, auto),
@@ -25,18 +21,8 @@
   )).flatten(),
 )
 
-#set document(title: "Copy search report", author: "Phylo " + facts.version, date: none)
-#set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
-  Copy search report · Phylo #facts.version · #facts.exported
-  #h(1fr)
-  #context [page #counter(page).display() of #counter(page).final().first()]
-])
-#set text(font: "Inter", size: 9pt, fill: ink, lang: "en", region: "gb", features: (calt: 0))
-#set strong(delta: 200)
-#show heading: set text(weight: 600)
-#show heading: set block(above: 8mm, below: 3mm)
+#show: report.with("Copy search report", facts)
 
-#text(size: 22pt, weight: 600)[Copy search report]
 #pairs((
   ("Exported", facts.exported),
   ("Library", literal(facts.library)),
@@ -60,7 +46,7 @@
   A look-alike matches in outline but differs in light, focus or viewpoint, as another shot of the
   scene or a heavy edit would. Two shots from a tripod can pass for copies. The outlines mark what
   both pictures show. The score is how well their detail agrees, and is not a probability.
-  Changes are measured on thumbnails, so slight or fine ones are not listed.
+  #facts.on-thumbnails
 ]
 A search that finds nothing does not prove that the library holds no copy.
 

@@ -31,14 +31,16 @@
 
 #let dimensions(file) = [#file.size.at(0) × #file.size.at(1) px, #file.encoding]
 
-// A picture centred in a cell, with outlines given in shares of its sides.
+// A picture centred in a cell, with outlines given in shares of its sides. It is an input of
+// its own, named by its SHA-256, and is absent if pictures were left out.
 #let fitted(entry, width, height, outlines: (), pen: none) = {
   let (across, down) = entry.size
   let scale = calc.min(width / across, height / down)
   let (w, h) = (across * scale, down * scale)
+  let svg = sys.inputs.at(entry.sha256, default: none)
   box(width: width, height: height, fill: wash, align(center + horizon, box(
-    width: w, height: h, clip: outlines != (), fill: if entry.picture == none { rule }, {
-      entry.picture
+    width: w, height: h, clip: outlines != (), fill: if svg == none { rule }, {
+      if svg != none { image(bytes(svg), format: "svg", width: 100%, height: 100%, fit: "stretch") }
       for outline in outlines {
         let corners = outline.map(((x, y)) => (x * w, y * h))
         place(top + left, polygon(stroke: 2.2pt + white, ..corners))
@@ -68,13 +70,10 @@
 #let intro = block.with(sticky: true, below: 4mm)
 #let digest = text.with(font: "DejaVu Sans Mono", size: 8pt)
 
-// The images by node, each with its picture, and after them the missing ancestors.
-#let gathered(facts, svgs) = {
-  let pictures = svgs.map(svg => image(
-    bytes(svg), format: "svg", width: 100%, height: 100%, fit: "stretch",
-  ))
+// The images by node, and after them the missing ancestors.
+#let gathered(facts) = {
   let images = facts.images.sorted(key: entry => entry.node)
-  images.map(entry => entry + (picture: pictures.at(entry.node, default: none), missing: false))
+  images.map(entry => entry + (missing: false))
   range(facts.placeholders).map(index => (node: images.len() + index, missing: true))
 }
 
@@ -92,17 +91,18 @@
   body
 }
 
-#let report(facts, body) = {
-  let case = facts.details.at("Reference", default: facts.details.at("Case", default: ""))
+#let report(title, facts, body, case: "") = {
   let letters = case.replace("\n", " ").clusters()
   let short = if letters.len() > 32 { letters.slice(0, 31).join() + "…" } else { letters.join() }
-  let parts = (short, [Image phylogeny report], [Phylo #facts.version], facts.exported)
-  set document(title: "Image phylogeny report", author: "Phylo " + facts.version, date: none)
+  let parts = (short, title, [Phylo #facts.version], facts.exported)
+  set document(title: title, author: "Phylo " + facts.version, date: none)
   show: lettered
   set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
     #parts.filter(part => part != none).map(box).join[ · ]
     #h(1fr)
     #context [page #counter(page).display() of #counter(page).final().first()]
   ])
+  text(size: 22pt, weight: 600, title)
+  v(-2mm)
   body
 }

@@ -1,17 +1,17 @@
 """What an analysis says about one image's place in one forest, ready to be shown."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from phylo_core import ROOT, Analysis, Reviewed
+import numpy as np
+
+from phylo_core.arrays import ROOT, Array
+from phylo_core.case.review import Reviewed
 from phylo_core.compare.changes import Changes
 from phylo_core.forests.disputes import Dispute
-from phylo_core.forests.trees import trees
-from phylo_core.images.files import printable
 from phylo_core.images.reader import Picture
-from phylo_core.report.pdf_facts import WEAK
-from phylo_core.report.phrases import short_name
+from phylo_core.matching.keypoints import carry, corners
 
+WEAK = 0.8
 ALONE, OPEN = "Alone", "Order unknown"
 
 
@@ -34,8 +34,18 @@ class Link:
         strength = self.agreement if self.confidence is None else self.confidence
         return strength < WEAK and not self.decided
 
+    @property
+    def cropped(self) -> bool:
+        return bool(self.changes and any(item.kind == "Crop" for item in self.changes.items))
 
-def links(analysis: Reviewed, algorithm: str) -> list[Link]:
+    def kept(self, child: Picture) -> list[Array]:
+        """The outline, in the parent's pixels, of what a crop kept. There is one or none."""
+        if not (self.changes and self.cropped):
+            return []
+        return [carry(np.linalg.inv(self.changes.matrix), corners(child.size))]
+
+
+def links(analysis: Reviewed, algorithm: str = "fusion") -> list[Link]:
     disputes = {dispute.child: dispute for dispute in analysis.disputes}
     forest = analysis.forests[algorithm].tolist()
     related = {*forest, *(node for kin in analysis.families if len(kin) > 1 for node in kin)}
@@ -60,22 +70,3 @@ def links(analysis: Reviewed, algorithm: str) -> list[Link]:
         )
 
     return [link(node, parent) for node, parent in enumerate(forest)]
-
-
-def disputes_by_tree(analysis: Analysis) -> list[Dispute]:
-    """Down each fused tree in turn, so that stepping through them does not jump about."""
-    disputes = {dispute.child: dispute for dispute in analysis.disputes}
-    order = (node for tree in trees(analysis.forests["fusion"]) for node in tree)
-    return [disputes[node] for node in order if node in disputes]
-
-
-def names(analysis: Analysis) -> list[str]:
-    """Each node's name, with its folders only if another image has the same name."""
-    uses = Counter(map(short_name, analysis.images))
-    return [
-        printable(i.name) if uses[short_name(i)] > 1 else short_name(i) for i in analysis.images
-    ]
-
-
-def shape(picture: Picture) -> str:
-    return "{} × {}, {}".format(*picture.size, picture.encoding)
