@@ -91,9 +91,13 @@ class Analysis:
 
         A plain node was never compared, and so has none.
         """
-        if self.probabilities is None or node in self.plain:
+        if self.probabilities is None or node in self._plain:
             return None
         return self.probabilities[int(self.forests[algorithm][node]), node]
+
+    @cached_property
+    def _plain(self) -> set[int]:
+        return set(self.plain)
 
     @cached_property
     def families(self) -> list[list[int]]:

@@ -11,8 +11,9 @@ from phylo_core.compare import paper
 from phylo_core.compare.changes import Changes, describe
 from phylo_core.compare.comparison import Comparison
 from phylo_core.compare.learned import comparer
+from phylo_core.errors import LostFileError
 from phylo_core.forests.solving import solve
-from phylo_core.images.files import Paths, find_files
+from phylo_core.images.files import Paths, Skipped, find_files
 from phylo_core.images.metadata import claimed_dates
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
@@ -20,15 +21,18 @@ from phylo_core.joining import join
 from phylo_core.matching.alignment import Alignment
 from phylo_core.pasting import find_donors
 from phylo_core.preparing import preparing
-from phylo_core.reading import measured, read_files
+from phylo_core.reading import drop_lost, measured, read_files
 from phylo_core.settings import Settings
 from phylo_core.survey import Survey
 from phylo_core.table import Table
-from phylo_core.work import Stage, Work, single_threaded_libraries
+from phylo_core.work import Progress, Stage, Work, single_threaded_libraries
 
 DATING = Stage("Reading dates", 0.15, 0.15)
 COMPARING = Stage("Comparing", 0.42, 0.97)
 DESCRIBING = Stage("Measuring changes", 0.9, 0.97)
+
+Finished = dict[tuple[Picture, ...], Analysis]
+"""The groups that are done, by their files, which a run that loses a file need not repeat."""
 
 
 @single_threaded_libraries()
@@ -39,10 +43,29 @@ def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = 
     method, each group of related pictures then arrives as an `Analysis` of its own.
     """
     settings, work = settings or Settings(), work or Work()
-    files = find_files(paths, work.check)
-    store = PixelStore(len(files))
+    files = find_files(paths, work.check, most=settings.most_files + 1)
+    settings.admit(len(files))
+    store, finished = PixelStore(len(files)), Finished()
     with preparing(settings, work):
         groups, skipped = read_files(files, store, work)
+    while True:
+        try:
+            return _analyze(groups, skipped, settings, finished, store, work)
+        except LostFileError:
+            groups, lost = drop_lost(groups, work)
+            if not lost:
+                raise
+            skipped = sorted(skipped + lost, key=lambda file: file.name)
+
+
+def _analyze(
+    groups: list[list[Picture]],
+    skipped: list[Skipped],
+    settings: Settings,
+    finished: Finished,
+    store: PixelStore,
+    work: Work,
+) -> Analysis:
     images, copies = [first for first, *_ in groups], [rest for _, *rest in groups]
     dates = work.map(DATING, claimed_dates, images)
     unsolved = Analysis(
@@ -56,13 +79,13 @@ def analyze(paths: Paths, settings: Settings | None = None, work: Work | None = 
     )
     pictures = list(map(measured, groups))
     if settings.method == "learned":
-        return _by_groups(unsolved, pictures, store, work)
+        return _by_groups(unsolved, pictures, finished, store, work)
     comparison = paper.compare(pictures, store, work)
     return _conclude(replace(unsolved, comparison=comparison), store, work)
 
 
 def _by_groups(
-    unsolved: Analysis, pictures: list[Picture], store: PixelStore, work: Work
+    unsolved: Analysis, pictures: list[Picture], finished: Finished, store: PixelStore, work: Work
 ) -> Analysis:
     """The learned method. Each group is finished while its pixels are at hand."""
     survey = Survey.of(pictures, work)
@@ -77,9 +100,19 @@ def _by_groups(
         store.release(members)
         return part
 
-    nodes = [group.nodes for group in survey.groups]
-    parts = work.share(COMPARING, finish, survey.groups, list(map(len, nodes)))
-    analysis = join(replace(unsolved, plain=survey.plain), list(zip(nodes, parts, strict=True)))
+    def files(group: Alignment) -> tuple[Picture, ...]:
+        return tuple(f for n in group.nodes for f in (unsolved.images[n], *unsolved.copies[n]))
+
+    def keep(progress: Progress) -> None:
+        if isinstance(progress.result, Analysis):
+            finished[tuple(progress.result.files)] = progress.result
+        work.progress(progress)
+
+    waiting = [group for group in survey.groups if files(group) not in finished]
+    sizes = [len(group.nodes) for group in waiting]
+    replace(work, progress=keep).share(COMPARING, finish, waiting, sizes)
+    parts = [(group.nodes, finished[files(group)]) for group in survey.groups]
+    analysis = join(replace(unsolved, plain=survey.plain), parts)
     if not analysis.settings.separable:
         analysis = _conclude(analysis, store, work)
     shots = survey.look_alikes(analysis.families, work)

@@ -4,11 +4,13 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from phylo_core.arrays import Array
+from phylo_core.errors import LostFileError
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.reader import MAX_BYTES, Picture, read
 from phylo_core.images.store import PixelStore
@@ -16,6 +18,8 @@ from phylo_core.work import Memo, Stage, Work
 
 READING = Stage("Reading files", 0.0, 0.15)
 SORTING = Stage("Finding identical pictures", 0.15, 0.15)
+CHECKING = Stage("Looking for files that have changed", 0.15, 0.15)
+UNPACKED_UP_TO = 1000
 
 
 class PictureMemo(Memo, ABC):
@@ -43,12 +47,13 @@ def read_files(
     files: Sequence[File], store: PixelStore, work: Work
 ) -> tuple[list[list[Picture]], list[Skipped]]:
     """The pictures, grouped by identical pixels and ordered by SHA-256, and the skipped files."""
+    packed = len(files) > UNPACKED_UP_TO
 
     def keep(file: File) -> Picture | Skipped:
         memo = work.memo if isinstance(work.memo, PictureMemo) else None
         if memo and (known := memo.recall_picture(file)):
             return known
-        if isinstance(outcome := read(file), Skipped):
+        if isinstance(outcome := read(file, packed=packed), Skipped):
             return outcome
         store.offer(*outcome)
         if memo:
@@ -70,7 +75,10 @@ def _identical(pictures: list[Picture], store: PixelStore, work: Work) -> list[l
             store.release([picture])
             return [np.frombuffer(whole, np.uint8)]
 
-        return work.memo.recall(f"pixels {picture.sha256}", measure)[0].tobytes()
+        try:
+            return work.memo.recall(f"pixels {picture.sha256}", measure)[0].tobytes()
+        except LostFileError:  # it stands alone, until the next stage to need it drops it
+            return picture.sha256.encode()
 
     distinct = {picture.sha256: picture for picture in pictures}
     shared = Counter(picture.pixel_digest for picture in distinct.values())
@@ -80,6 +88,23 @@ def _identical(pictures: list[Picture], store: PixelStore, work: Work) -> list[l
     for picture in sorted(pictures, key=lambda picture: picture.sha256):
         groups[picture.pixel_digest, exact.get(picture.sha256)].append(picture)
     return list(groups.values())
+
+
+def drop_lost(groups: list[list[Picture]], work: Work) -> tuple[list[list[Picture]], list[Skipped]]:
+    """The groups without the files that have changed or gone since they were read, and those."""
+    files = list(chain.from_iterable(groups))
+    lost = {
+        file: "The file changed during the run"
+        if sha256
+        else "The file went missing during the run"
+        for file, sha256 in zip(
+            files, work.map(CHECKING, lambda file: sha256_of(file.path), files), strict=True
+        )
+        if sha256 != file.sha256
+    }
+    left = filter(None, ([file for file in group if file not in lost] for group in groups))
+    skipped = [Skipped(file.path, file.name, reason) for file, reason in lost.items()]
+    return sorted(left, key=lambda group: group[0].sha256), skipped
 
 
 def measured(group: Sequence[Picture]) -> Picture:

@@ -14,6 +14,9 @@ ALGORITHMS = {
     "fusion": "Fusion",
 }
 MAX_ROUNDS = 10_000
+MAX_FILES = 50_000
+MAX_IN_ONE_MATRIX = 5_000
+MAX_IN_PAIRS = 1_000
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,27 @@ class Settings:
     def separable(self) -> bool:
         """Whether groups can be solved apart. γ and a number of trees look at all edges at once."""
         return not self.trees and self.gamma_used is None
+
+    @property
+    def most_files(self) -> int:
+        if self.method == "paper":
+            return MAX_IN_PAIRS
+        return MAX_FILES if self.separable else MAX_IN_ONE_MATRIX
+
+    def admit(self, files: int) -> None:
+        """Raise `PhyloError` if an analysis with these settings cannot take so many files."""
+        if files <= self.most_files:
+            return
+        if self.method == "paper":
+            what, advice = "The published method, which compares every pair,", "Use the learned one"
+        elif self.separable:
+            what, advice = "One analysis", "Index them as a library, and search that"
+        else:
+            what, advice = "An analysis with gamma or a number of trees", "Leave those unset"
+        raise PhyloError(
+            f"{what} takes at most {self.most_files:,} files, and there are more. "
+            f"{advice}, or choose fewer files"
+        )
 
     @property
     def voters(self) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from queue import SimpleQueue
@@ -123,8 +124,7 @@ class Work:
         self, stage: Stage, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[int, Result]]:
         def run(numbered: tuple[int, Item]) -> tuple[int, Result]:
-            self.check()
-            return numbered[0], task(numbered[1])
+            return numbered[0], self._run(task, numbered[1])
 
         numbered = list(enumerate(items))
         self.progress(Progress(stage, 0, len(numbered)))
@@ -133,6 +133,14 @@ class Work:
                 yield number, result
                 self.progress(Progress(stage, done, len(numbered), result))
                 self.check()
+
+    def _run(self, task: Callable[[Item], Result], item: Item) -> Result:
+        self.check()
+        outer = _RUNNING.set(self)
+        try:
+            return task(item)
+        finally:
+            _RUNNING.reset(outer)
 
     def _within(self, part: Stage) -> "Work":
         def report(progress: Progress) -> None:
@@ -159,6 +167,15 @@ class Work:
                 yield future.result()
         finally:
             wait([future for future in running if not future.cancel()])
+
+
+_RUNNING = ContextVar[Work]("work")
+
+
+def check_cancelled() -> None:
+    """`Work.check` of the task that this thread is running, for waits deep inside it."""
+    if work := _RUNNING.get(None):
+        work.check()
 
 
 def cores() -> int:

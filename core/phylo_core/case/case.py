@@ -159,12 +159,15 @@ class Case(CaseFile):
                 store.set_about(connection, "unfinished", False)
                 store.log(connection, "Run finished", "Nothing had changed")
             return kept
+        if kept:
+            settings.admit(len(kept.files))
         with self._measuring(work) as own:
             machine = (
                 conclude(replace(kept.machine, settings=settings), own)
                 if kept
                 else analyze(sources, settings, own)
             )
+            _require_online(sources)
             skipped = [file for file in machine.skipped if not self._is_own(file.path)]
             result = review(replace(machine, skipped=skipped), self.overrides, own)
         with self._database.transaction() as connection:
@@ -195,15 +198,10 @@ class Case(CaseFile):
         )
 
     def _with(self, paths: Paths) -> list[Path]:
-        """A run without a source would replace the result with one that lacks its images."""
         sources, added = self.sources, _absolute(paths)
         if missing := [path for path in added if not os.path.lexists(path)]:
             raise PhyloError(f"No such file or folder: {', '.join(map(str, missing))}")
-        if offline := [path for path in sources if not os.path.lexists(path)]:
-            raise PhyloError(
-                f"{offline[0]} is part of the case but is not there. "
-                "Connect its drive, say where it has moved to, or remove it from the case"
-            )
+        _require_online(sources)
         if not sources + added:
             raise PhyloError("The case has no images yet")
         return list(dict.fromkeys(sources + added))
@@ -223,6 +221,15 @@ class Case(CaseFile):
 def _absolute(paths: Paths) -> list[Path]:
     paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     return [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+
+
+def _require_online(sources: Sequence[Path]) -> None:
+    """A run without a source would replace the result with one that lacks its images."""
+    if offline := [path for path in sources if not os.path.lexists(path)]:
+        raise PhyloError(
+            f"{offline[0]} is part of the case but is not there. "
+            "Connect its drive, say where it has moved to, or remove it from the case"
+        )
 
 
 def _request(sources: Sequence[Path], settings: Settings) -> str:

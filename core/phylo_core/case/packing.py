@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from phylo_core.arrays import Array
 from phylo_core.images.files import File
 from phylo_core.images.jpeg import Jpeg
+from phylo_core.images.previews import pack
 from phylo_core.images.reader import Picture
 
 
@@ -30,7 +30,6 @@ def unpack_arrays(packed: bytes) -> list[Array]:
 
 
 def pack_picture(picture: Picture) -> tuple[str, bytes]:
-    """The preview loses nothing, because alignment is measured on it."""
     jpeg = picture.jpeg
     facts = {
         "file_size": picture.file_size,
@@ -40,9 +39,7 @@ def pack_picture(picture: Picture) -> tuple[str, bytes]:
         "notes": picture.notes,
         "pixel_digest": picture.pixel_digest.hex(),
     }
-    preview = io.BytesIO()
-    Image.fromarray(picture.preview).save(preview, "WEBP", lossless=True, method=0, quality=0)
-    return json.dumps(facts), preview.getvalue()
+    return json.dumps(facts), pack(picture.preview)
 
 
 def unpack_picture(file: File, sha256: str, packed: str, preview: bytes) -> Picture:
@@ -58,5 +55,5 @@ def unpack_picture(file: File, sha256: str, packed: str, preview: bytes) -> Pict
         jpeg=jpeg and Jpeg(tuple(map(tuple, jpeg[0])), *jpeg[1:]),
         notes=tuple(facts["notes"]),
         pixel_digest=bytes.fromhex(facts["pixel_digest"]),
-        preview=np.asarray(Image.open(io.BytesIO(preview), formats=["WEBP"])),
+        preview=preview,
     )

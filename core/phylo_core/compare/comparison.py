@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -46,6 +47,10 @@ class Comparison:
         """The map between any two pictures that were aligned, if only through others."""
         if (source, target) in self.maps:
             return self.maps[source, target]
-        if any(source in scene and target in scene for scene in self.scenes):
+        if source in self._scene and self._scene[source] == self._scene.get(target):
             return np.asarray(np.linalg.inv(self.frames[target]) @ self.frames[source])
         return None
+
+    @cached_property
+    def _scene(self) -> dict[int, int]:
+        return {node: number for number, scene in enumerate(self.scenes) for node in scene}

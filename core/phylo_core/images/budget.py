@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition, Lock
 
+from phylo_core.work import check_cancelled
+
+CHECK_SECONDS = 0.1
+
 
 class Budget:
     """A claim above the `total` runs alone, and one that is `negligible` never waits."""
@@ -21,7 +25,9 @@ class Budget:
         amount = min(amount, self._total)
         # The first in the queue holds it up, or a stream of smaller claims would starve it.
         with self._queue, self._changed:
-            self._changed.wait_for(lambda: self._free >= amount)
+            check_cancelled()
+            while not self._changed.wait_for(lambda: self._free >= amount, CHECK_SECONDS):
+                check_cancelled()
             self._free -= amount
         try:
             yield

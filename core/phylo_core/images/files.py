@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from phylo_core.errors import PhyloError
@@ -29,8 +30,10 @@ class Skipped(File):
     reason: str
 
 
-def find_files(paths: Paths, check: Callable[[], None] = lambda: None) -> list[File]:
-    """Every file at or under the paths, by name.
+def find_files(
+    paths: Paths, check: Callable[[], None] = lambda: None, *, most: int | None = None
+) -> list[File]:
+    """Every file at or under the paths, by name, or the `most` that are found first.
 
     A path that cannot be listed or does not exist is returned too, so that reading it gives the
     reason. If none exists there is nothing to report on, and `PhyloError` is raised. `check` is
@@ -48,7 +51,7 @@ def find_files(paths: Paths, check: Callable[[], None] = lambda: None) -> list[F
     base = os.path.commonpath(folders) if together else None
     files = (
         File(path, (path.relative_to(base) if base and str(path) != base else path).as_posix())
-        for path in _walk(given, check)
+        for path in islice(_walk(given, check), most)
     )
     return sorted(files, key=lambda file: file.name)
 

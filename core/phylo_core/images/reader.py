@@ -8,18 +8,19 @@ from pathlib import Path
 
 from PIL import Image, UnidentifiedImageError
 
-from phylo_core.arrays import Pixels
-from phylo_core.errors import PhyloError
+from phylo_core.arrays import Pixels, Size
+from phylo_core.errors import CancelledError, LostFileError, PhyloError
 from phylo_core.images.budget import Budget
 from phylo_core.images.decoding import Decoded, decode
 from phylo_core.images.files import File, Skipped
 from phylo_core.images.formats import FORMATS as FORMATS
 from phylo_core.images.formats import HEAD, MAX_PIXELS, identify
 from phylo_core.images.jpeg import Jpeg
+from phylo_core.images.previews import PREVIEW_SIDE as PREVIEW_SIDE
+from phylo_core.images.previews import Preview, pack
 from phylo_core.images.resize import shrink
 
 MAX_BYTES = 2 * 1024**3
-PREVIEW_SIDE = 320
 DIGESTED_ROWS = 16
 BYTES = Budget(512 * 1024**2, negligible=16 * 1024**2)
 
@@ -37,11 +38,11 @@ class Picture(File):
     sha256: str
     file_size: int
     format: str
-    size: tuple[int, int]
+    size: Size
     jpeg: Jpeg | None
     notes: tuple[str, ...]
     pixel_digest: bytes
-    preview: Pixels
+    preview: Preview = Preview()  # noqa: RUF009  (a descriptor, not a default)
 
     def __hash__(self) -> int:
         return hash(self.path)
@@ -63,13 +64,13 @@ class Picture(File):
         return self._decoded(None).shown()
 
     def verified_bytes(self) -> bytes:
-        """The file's bytes. Raises `PhyloError` if they are not the ones that were analysed."""
+        """The file's bytes. Raises `LostFileError` if they are not the ones that were analysed."""
         try:
             data = self.path.read_bytes()
         except OSError as error:
-            raise PhyloError(f"{self.name} can no longer be read: {error.strerror}") from error
+            raise LostFileError(f"{self.name} can no longer be read: {error.strerror}") from error
         if hashlib.sha256(data).hexdigest() != self.sha256:
-            raise PhyloError(f"{self.name} has changed since it was analysed")
+            raise LostFileError(f"{self.name} has changed since it was analysed")
         return data
 
     def _decoded(self, side: int | None) -> Decoded:
@@ -77,19 +78,23 @@ class Picture(File):
             return decode(self.verified_bytes(), side)
 
 
-def read(file: File, side: int | None = None) -> tuple[Picture, Pixels] | Skipped:
+def read(
+    file: File, side: int | None = None, *, packed: bool = False
+) -> tuple[Picture, Pixels] | Skipped:
     """Read a file by its content, whatever its name. A failure is a value with a reason.
 
     The pixels are those of `Picture.load(side)`. With `side`, the preview fits it too, and a large
     JPEG is decoded at reduced size. Not all pixels are seen then, so `pixel_digest` is the file's
-    own hash.
+    own hash. A `packed` picture takes under half the memory, and some time to give its preview.
     """
     try:
         length = _length(file.path)
         with file.path.open("rb") as stream:
             kind = identify(stream.read(HEAD))
         with BYTES.claim(length):
-            return _read(file, file.path.read_bytes(), kind, side)
+            return _read(file, file.path.read_bytes(), kind, side, packed)
+    except CancelledError:
+        raise
     except PhyloError as error:
         reason = str(error)
     except OSError as error:
@@ -112,7 +117,9 @@ def _length(path: Path) -> int:
     return status.st_size
 
 
-def _read(file: File, data: bytes, kind: str, side: int | None) -> tuple[Picture, Pixels]:
+def _read(
+    file: File, data: bytes, kind: str, side: int | None, packed: bool
+) -> tuple[Picture, Pixels]:
     decoded = _decode_or_explain(data, kind, side)
     digest = sha256 = hashlib.sha256(data)
     if side:
@@ -131,9 +138,15 @@ def _read(file: File, data: bytes, kind: str, side: int | None) -> tuple[Picture
         jpeg=decoded.jpeg,
         notes=decoded.notes,
         pixel_digest=digest.digest(),
-        preview=preview,
+        preview=_packed(preview, data, decoded.size) if packed else preview,
     )
     return picture, pixels
+
+
+def _packed(preview: Pixels, data: bytes, size: Size) -> bytes:
+    """A small file is the shortest form of its own preview, and as quick to decode."""
+    small = max(size) <= 2 * PREVIEW_SIDE and 2 * len(data) <= preview.nbytes
+    return data if small else pack(preview)
 
 
 def _decode_or_explain(data: bytes, kind: str, side: int | None) -> Decoded:

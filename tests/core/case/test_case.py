@@ -66,7 +66,9 @@ def measured(monkeypatch):
         "recall",
         lambda self, key, measure: recall(self, key, lambda: keys.append(key) or measure()),
     )
-    monkeypatch.setattr(reading, "read", lambda file: keys.append(file.name) or read(file))
+    monkeypatch.setattr(
+        reading, "read", lambda file, **how: keys.append(file.name) or read(file, **how)
+    )
     return keys
 
 

@@ -2,15 +2,17 @@ import io
 import os
 import struct
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
 from PIL import Image
 
+from phylo_core import CancelledError
 from phylo_core.images import decoding, jxl
 from phylo_core.images.budget import Budget
 from phylo_core.images.files import File
 from phylo_core.images.reader import MAX_BYTES, read
+from phylo_core.work import Stage, Work
 
 
 def encoded(size, kind, **options):
@@ -82,3 +84,19 @@ def test_a_small_claim_does_not_wait_and_a_failure_frees_its_claim():
     for _ in range(2):
         with pytest.raises(ZeroDivisionError), budget.claim(10), budget.claim(1):
             raise ZeroDivisionError
+
+
+def test_waiting_for_the_budget_can_be_cancelled(tmp_path, monkeypatch):
+    (path := tmp_path / "image").write_bytes(encoded((10, 10), "PNG"))
+    monkeypatch.setattr(decoding, "PIXELS", budget := Budget(100, negligible=0))
+    work, started = Work(), Event()
+
+    def task(file):
+        started.set()
+        pytest.fail(f"Cancelling gave {read(file)}")
+
+    with ThreadPoolExecutor(1) as pool, budget.claim(100):
+        waiting = pool.submit(work.map, Stage("Reading"), task, [File(path, "image")])
+        started.wait()
+        work.cancel.set()
+        assert isinstance(waiting.exception(timeout=20), CancelledError)
