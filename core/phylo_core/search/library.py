@@ -10,9 +10,10 @@ from sqlite3 import Connection
 from threading import Lock
 from typing import Any
 
+from phylo_core.errors import PhyloError
 from phylo_core.search import drives
 from phylo_core.search.database import LIBRARY
-from phylo_core.search.model import Model
+from phylo_core.search.model import NOT_A_MODEL, Model
 from phylo_core.search.records import Record
 from phylo_core.storage.files import Closing
 
@@ -46,10 +47,17 @@ class Library(Closing):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._connection, self._lock = LIBRARY.connect(self.path), Lock()
-        self._rows("PRAGMA foreign_keys = ON")
-        ((method, model),) = self._rows("SELECT method, model FROM about")
+        try:
+            self._rows("PRAGMA foreign_keys = ON")
+            ((method, model),) = self._rows("SELECT method, model FROM about")
+            self.model = Model.from_bytes(model)
+        except NOT_A_MODEL as error:
+            self.close()
+            raise PhyloError(f"Cannot use the library {path}: its model is damaged") from error
+        except PhyloError:
+            self.close()
+            raise
         self.method: str = method
-        self.model = Model.from_bytes(model)
         self.model_sha256 = hashlib.sha256(model).hexdigest()
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """All that copy search has learnt, and its file."""
 
 import io
+import zlib
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from phylo_core.search.vocabulary import Vocabulary
 from phylo_resources import MODELS
 
 SHIPPED = MODELS / "search.npz"
+NOT_A_MODEL = (BadZipFile, KeyError, ValueError, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def read_model(path: Path) -> bytes:
         Model.from_bytes(data := path.read_bytes())
     except OSError as error:
         raise PhyloError(f"Cannot read {path}: {error.strerror}") from error
-    except (BadZipFile, KeyError, ValueError) as error:
+    except NOT_A_MODEL as error:
         raise PhyloError(f"{path} is not a search model") from error
     return data
 

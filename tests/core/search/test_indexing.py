@@ -142,6 +142,13 @@ def test_a_cut_off_library_is_reported(library):
         Searcher(library)
 
 
+def test_a_damaged_model_is_reported(library):
+    with closing(sqlite3.connect(library)) as damaged, damaged:
+        damaged.execute("UPDATE about SET model = substr(model, 1, 5000)")
+    with pytest.raises(PhyloError, match="its model is damaged"):
+        Searcher(library)
+
+
 def test_a_paper_library_stays_one(folder, tmp_path):
     index(folder, library := tmp_path / "library", method="paper")
     assert found(library, "cat") == {"cat.bmp": "present"}
