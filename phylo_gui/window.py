@@ -224,7 +224,10 @@ class Window(QMainWindow):
         for workspace, toolbar in enumerate(self._toolbars):
             toolbar.setVisible(workspace == chosen)
         self._count()
-        self.finder.setFocus() if chosen == SEARCHING else self.results.focus_canvas()
+        if chosen == SEARCHING:
+            self.finder.setFocus()
+        else:
+            self.results.focus_canvas()
 
     def _paste(self) -> None:
         if self.finder.take(QApplication.clipboard().mimeData()):

@@ -1,14 +1,18 @@
 """Looking closely at two pictures in one frame. Only what a view shows is ever rendered."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from phylo_core.arrays import Affine, Pixels, Size
-from phylo_core.images.resize import rescaling, size_of
+from phylo_core.arrays import Affine, Box, Pixels, Size
+from phylo_core.images.reader import PREVIEW_SIDE, Picture
+from phylo_core.images.resize import rescaling, shrink, size_of
 from phylo_core.matching.keypoints import carry, corners
+from phylo_core.matching.links import link
+from phylo_core.matching.views import View
+from phylo_core.work import Memo
 
 SMALLEST_SIDE = 64
 UNSMOOTHED_FROM = 1.5
@@ -41,7 +45,7 @@ class Levels:
         reach = carry(np.linalg.inv(onto), corners(size))
         left, top = np.clip(reach.min(axis=0) - 2, 0, limit - 1).astype(int)
         right, bottom = np.clip(reach.max(axis=0) + 3, 1, limit).astype(int)
-        return level[top:bottom, left:right], onto @ [[1, 0, left], [0, 1, top], [0, 0, 1]]
+        return level[top:bottom, left:right], onto @ _shift(left, top)
 
     def render(self, onto: Affine, size: Size) -> Pixels:
         """A view of some size, given the map onto it. Beyond the picture its rim is repeated."""
@@ -83,8 +87,31 @@ class Aligned:
         return _warp(apart, shown, size, smooth=magnification(coarse_onto) < UNSMOOTHED_FROM)
 
 
+Region = tuple[Picture, Levels, Box]
+
+
+def align_regions(first: Region, second: Region) -> Affine | None:
+    """The map between two pictures that lays a region of the first on its copy in the second."""
+
+    def view(picture: Picture, pixels: Levels, box: Box) -> View:
+        left, top, width, height = box
+        part = np.ascontiguousarray(pixels.levels[0][top : top + height, left : left + width])
+        piece = replace(picture, size=size_of(part), preview=shrink(part, PREVIEW_SIDE))
+        return View.of(piece, Memo(), fine=True)
+
+    found = link(view(*first), view(*second), mirrored=False)
+    if not found or math.isinf(found.error):
+        return None
+    affine: Affine = _shift(*second[2][:2]) @ found.affine @ np.linalg.inv(_shift(*first[2][:2]))
+    return affine
+
+
 def magnification(affine: Affine) -> float:
     return math.sqrt(abs(np.linalg.det(affine[:2, :2])))
+
+
+def _shift(x: int, y: int) -> Affine:
+    return np.array([[1.0, 0, x], [0, 1, y], [0, 0, 1]])
 
 
 def _warp(pixels: Pixels, onto: Affine, size: Size, *, smooth: bool) -> Pixels:

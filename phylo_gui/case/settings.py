@@ -5,7 +5,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLayout,
@@ -15,9 +14,9 @@ from PySide6.QtWidgets import (
 
 from phylo_core import Settings
 from phylo_core.settings import ALGORITHMS, DEFAULTS, MAX_ROUNDS, METHODS
-from phylo_gui.widgets.parts import STRETCH, column, frame, label, row
+from phylo_gui.widgets.forms import Button, buttons
+from phylo_gui.widgets.parts import STRETCH, column, frame, paragraph, row
 
-Button = QDialogButtonBox.StandardButton
 GAMMA_STEP = 0.1
 HINT_WIDTH = 380
 
@@ -37,8 +36,8 @@ class SettingsDialog(QDialog):
         self.noise = QDoubleSpinBox(maximum=100, singleStep=0.5, suffix=" %")
         self.rounds = QSpinBox(minimum=1, maximum=MAX_ROUNDS, singleStep=10)
         self.fused = {key: QCheckBox(name) for key, name in ALGORITHMS.items() if key != "fusion"}
-        self.buttons = QDialogButtonBox(Button.RestoreDefaults | Button.Cancel | Button.Ok)
-        self.buttons.button(Button.RestoreDefaults).setText("Restore defaults")
+        self.buttons = buttons(self, "OK")
+        self.buttons.addButton(Button.RestoreDefaults).setText("Restore defaults")
 
         form, voters = QFormLayout(), frame("", row(*self.fused.values(), STRETCH, spacing=14))
         form.setHorizontalSpacing(18)
@@ -60,8 +59,7 @@ class SettingsDialog(QDialog):
             ("&Rounds", self.rounds, "How many times the algorithms vote."),
             ("Fused algorithms", voters, "Those that vote in the fusion. Choose at least one."),
         ):
-            note = label(hint, "muted", size=12)
-            note.setWordWrap(True)
+            note = paragraph(hint, "muted", size=12)
             note.setMinimumWidth(HINT_WIDTH)
             note.setContentsMargins(0, 0, 0, 9)
             note.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -75,8 +73,6 @@ class SettingsDialog(QDialog):
         for box in self.fused.values():
             box.toggled.connect(self._validate)
         self.buttons.button(Button.RestoreDefaults).clicked.connect(self._restore)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self._load(settings)
 
     def settings(self) -> Settings:

@@ -1,5 +1,6 @@
 """Two images made ready for a close look, and what a worker renders of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
@@ -8,11 +9,13 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPolygonF, QTransform
 
 from phylo_core import Analysis, Work
-from phylo_core.arrays import Affine, Edge
+from phylo_core.arrays import Affine, Box, Edge
 from phylo_core.images.reader import Picture
-from phylo_core.inspection import Aligned, Levels
+from phylo_core.inspection import Aligned, Levels, align_regions
 from phylo_gui.widgets.outlines import Mark, Outline, to_transform
 from phylo_gui.widgets.pixmaps import to_qimage
+
+Marked = tuple[int, Box, Mark]
 
 
 class Mode(Enum):
@@ -26,12 +29,14 @@ class Mode(Enum):
 class Study:
     """Positions are in the first picture's pixels. `onto` leads there from each picture's own.
 
-    A side is 0 for the first picture and 1 for the second, and each outline lies on one.
+    A side is 0 for the first picture and 1 for the second, and each outline lies on one. With
+    `by_paste`, all that they have in common is a pasted region.
     """
 
     pictures: tuple[Picture, Picture]
     pixels: Aligned
     aligned: bool
+    by_paste: bool
     onto: tuple[QTransform, QTransform]
     outlines: list[tuple[int, Outline]]
 
@@ -45,11 +50,16 @@ class Study:
             work.check()
             return held.get(picture.sha256) or Levels.of(picture.load_srgb())
 
-        affine, boxes = _relation(analysis, pair)
-        pixels = Aligned.of(load(first), load(second), affine)
+        levels, affine = (load(first), load(second)), _map(analysis, pair)
+        boxes = [*_crops(affine, first, second), *_additions(analysis, pair)]
+        pasted = _pasted(analysis, pair)
+        if by_paste := affine is None and bool(pasted):
+            affine = align_regions(*zip((first, second), levels, pasted[0], strict=True))
+        boxes += [(side, box, Mark.PASTED) for both in pasted for side, box in enumerate(both)]
+        pixels = Aligned.of(*levels, affine)
         onto = QTransform(), to_transform(pixels.back)
-        outlines = [(side, Outline(QPolygonF(box), mark)) for side, box, mark in boxes]
-        return cls((first, second), pixels, affine is not None, onto, outlines)
+        outlines = [(side, Outline.of_box(box, mark)) for side, box, mark in boxes]
+        return cls((first, second), pixels, affine is not None, by_paste, onto, outlines)
 
     @property
     def levels(self) -> dict[str, Levels]:
@@ -81,25 +91,33 @@ class Shot:
         return self, [to_qimage(view) for view in study.pixels.views(onto, size)]
 
 
-def _relation(
-    analysis: Analysis, pair: Edge
-) -> tuple[Affine | None, list[tuple[int, QRectF, Mark]]]:
-    """The map from the first to the second, and the boxes to outline, each on its side."""
-    affine, boxes = analysis.comparison.map(*pair), []
-    if affine is None and (reverse := analysis.comparison.map(*pair[::-1])) is not None:
-        affine = np.linalg.inv(reverse)
-    if affine is not None:
-        frames = [QRectF(0, 0, *analysis.images[node].size) for node in pair]
-        for side, onto in enumerate((affine, np.linalg.inv(affine))):
-            covered = to_transform(onto).mapRect(frames[side]).adjusted(-1, -1, 1, 1)
-            if not covered.contains(frames[1 - side]):
-                boxes.append((side, frames[side], Mark.KEPT))
+def _map(analysis: Analysis, pair: Edge) -> Affine | None:
+    if (affine := analysis.comparison.map(*pair)) is not None:
+        return affine
+    reverse = analysis.comparison.map(*pair[::-1])
+    return None if reverse is None else np.linalg.inv(reverse)
+
+
+def _crops(affine: Affine | None, *pictures: Picture) -> Iterator[Marked]:
+    """The frame of each side that does not cover the other."""
+    frames = [QRectF(0, 0, *picture.size) for picture in pictures]
+    for side, onto in enumerate(() if affine is None else (affine, np.linalg.inv(affine))):
+        covered = to_transform(onto).mapRect(frames[side]).adjusted(-1, -1, 1, 1)
+        if not covered.contains(frames[1 - side]):
+            yield side, (0, 0, *pictures[side].size), Mark.KEPT
+
+
+def _additions(analysis: Analysis, pair: Edge) -> list[Marked]:
     for side, edge in ((1, pair), (0, (pair[1], pair[0]))):
         if changes := analysis.changes.get(edge):
-            boxes += [(side, QRectF(*region), Mark.ADDED) for region in changes.regions]
-            break
-    for donor in analysis.donors:
-        if {donor.source, donor.target} == set(pair):
-            boxes.append((pair.index(donor.source), QRectF(*donor.source_box), Mark.PASTED))
-            boxes.append((pair.index(donor.target), QRectF(*donor.target_box), Mark.PASTED))
-    return affine, boxes
+            return [(side, region, Mark.ADDED) for region in changes.regions]
+    return []
+
+
+def _pasted(analysis: Analysis, pair: Edge) -> list[tuple[Box, Box]]:
+    """Each paste between the two, as its box on either side."""
+    return [
+        (d.source_box, d.target_box) if d.source == pair[0] else (d.target_box, d.source_box)
+        for d in analysis.donors
+        if {d.source, d.target} == set(pair)
+    ]

@@ -152,6 +152,8 @@ class CompareView(QWidget):
             first.trigger()
         if not study.aligned:
             self.readout.setText(UNALIGNED)
+        elif study.by_paste:
+            self.readout.setText("B is aligned to A by the pasted region, outlined in purple.")
         self._last[:] = [study]
         self.viewer.present(study)
 
@@ -160,7 +162,10 @@ class CompareView(QWidget):
         viewer.gain, viewer.outlined = 2 ** self.gain.value(), self.outlines.isChecked()
         self._gain_label.setText(f"Amplified ×{viewer.gain}")
         self._amplify.setVisible(mode is Mode.DIFFERENCE)
-        viewer.refresh() if mode is viewer.mode else viewer.set_mode(mode)
+        if mode is viewer.mode:
+            viewer.refresh()
+        else:
+            viewer.set_mode(mode)
 
 
 def _describe(analysis: Analysis, pair: Edge) -> str:

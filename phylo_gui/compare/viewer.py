@@ -59,23 +59,25 @@ class Viewer(QWidget):
     def present(self, study: Study | None, words: str = "") -> None:
         """A study that directly follows another is of the same pair, so the camera stays."""
         self._runner.cancel()
-        kept = self.study and study and not self._fitted
+        if not (self.study and study):
+            self._fitted = True
         self.study, self.words, self._shot = study, words, None
-        self.refresh() if kept else self.fit()
+        self._reframe()
 
     def set_mode(self, mode: Mode) -> None:
         if Mode.DIFFERENCE in (mode, self.mode):
             self._runner.cancel()
             self._shot = None
         self.mode = mode
-        self._flicker.start() if mode is Mode.FLICKER else self._flicker.stop()
-        self.fit() if self._fitted else self.refresh()
+        if mode is Mode.FLICKER:
+            self._flicker.start()
+        else:
+            self._flicker.stop()
+        self._reframe()
 
     def fit(self) -> None:
         self._fitted = True
-        if self.study:
-            self.centre, self.scale = self.study.bounds.center(), self._whole(self.study)
-        self.refresh()
+        self._reframe()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         """Zoom about a point, given from a pane's middle."""
@@ -114,7 +116,7 @@ class Viewer(QWidget):
                 self._paint_divider(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fit() if self._fitted else self.refresh()
+        self._reframe()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip, self._swiping = event.position(), self._on_divider(event.position())
@@ -165,6 +167,11 @@ class Viewer(QWidget):
         ratio, gain = self.devicePixelRatioF(), self.gain if self.mode is Mode.DIFFERENCE else None
         camera = self._camera * QTransform.fromScale(ratio, ratio)
         return Shot(camera, (self._pane.size() * ratio).toSize(), gain)
+
+    def _reframe(self) -> None:
+        if self._fitted and self.study:
+            self.centre, self.scale = self.study.bounds.center(), self._whole(self.study)
+        self.refresh()
 
     def _whole(self, study: Study) -> float:
         room = (self._pane.size() - QSizeF(2 * MARGIN, 2 * MARGIN)).expandedTo(QSizeF(1, 1))

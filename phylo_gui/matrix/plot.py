@@ -65,7 +65,10 @@ class Plot(QObject):
         self._bar.axis.setTicks([[(rank, cost_text(cost)) for rank, cost in ticks]])
         self._plot.vb.setLimits(xMin=0, xMax=size, yMin=0, yMax=size, minXRange=1, minYRange=1)
         self.restyle()
-        self.fit() if whole else self._follow_range()
+        if whole:
+            self.fit()
+        else:
+            self._follow_range()
 
     def restyle(self) -> None:
         colours, font = theme.colours(), theme.font(11)

@@ -140,8 +140,8 @@ class Search(QObject):
             self.seeker.cancel()
 
     def go_to(self, position: int | None) -> None:
-        if position not in (None, self.position):
-            self.position = position or 0
+        if position is not None and position != self.position:
+            self.position = position
             self.changed.emit()
 
     def sort(self, order: str) -> None:

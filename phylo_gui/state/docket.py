@@ -119,4 +119,7 @@ class Docket:
     def close(self, *, keep: bool) -> None:
         """Unsaved work that is kept is offered back the next time."""
         if self._case:
-            self._case.close() if keep else self._case.discard()
+            if keep:
+                self._case.close()
+            else:
+                self._case.discard()

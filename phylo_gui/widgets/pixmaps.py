@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QPixmapCache
 
 from phylo_core.arrays import Pixels
-from phylo_core.images.reader import Picture
+from phylo_core.images.reader import PREVIEW_SIDE, Picture
 
 BLURRED_SIDE, BLURRED_SHOWN = 6, 48
 SPECK_SIDES = (16, 48)
@@ -52,11 +52,12 @@ def draw_picture(painter: QPainter, picture: Picture, box: QRectF) -> QRectF:
 
 
 def thumbnail(picture: Picture, side: int) -> QPixmap:
-    side = 0 if BLUR.on else min(side, max(picture.preview.shape[:2]))
+    side = 0 if BLUR.on else min(side, PREVIEW_SIDE)
     key, pixmap = f"{picture.sha256}/{side}", QPixmap()
     if not QPixmapCache.find(key, pixmap):
         image = to_qimage(picture.preview)
-        pixmap = QPixmap.fromImage(_scaled(image, side) if side else _blurred(image))
+        own = max(image.width(), image.height())
+        pixmap = QPixmap.fromImage(_scaled(image, min(side, own)) if side else _blurred(image))
         QPixmapCache.insert(key, pixmap)
     return pixmap
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-from phylo_gui.state.links import names
 
 
 def test_a_missing_path_is_named_and_then_forgotten(user, window, photos, tmp_path):
@@ -63,7 +62,7 @@ def test_folders_are_shown_only_to_tell_equal_names_apart(user, photos, tmp_path
         (target := tmp_path / "set" / folder).mkdir(parents=True, exist_ok=True)
         shutil.copy(photos / f"{source}.jpg", target / f"{name}.jpg")
     user.analyse(tmp_path / "set")
-    assert sorted(names(user.session.analysis)) == ["a/x.jpg", "b/x.jpg", "y.jpg"]
+    assert sorted(user.session.outlook.names) == ["a/x.jpg", "b/x.jpg", "y.jpg"]
 
 
 def test_an_undecodable_name_is_escaped(user, photos, tmp_path):

@@ -1,14 +1,19 @@
 """The close comparison of two images, and the blur switch."""
 
 import shutil
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pytest
+from PIL import Image, ImageOps
 from PySide6.QtCore import QPoint, Qt
 
 from gui.user import LEFT, pixels_of, shows
+from phylo_core import analyze
+from phylo_core.compare.donors import Donor
 from phylo_gui.widgets.outlines import Mark
+from planted import photo
 
 
 @pytest.fixture
@@ -82,6 +87,24 @@ def test_unrelated_images_compare_without_a_difference(user, window, related):
     user.wait_for(lambda: window.results.compare.viewer.sharp)
     assert "not aligned" in window.results.compare.readout.text()
     assert not window.results.compare.modes.actions()[-1].isEnabled()
+
+
+@pytest.mark.parametrize("turn", [Image.Image.copy, ImageOps.mirror])
+def test_a_donor_is_laid_over_the_region_that_was_pasted(user, window, tmp_path, turn):
+    (folder := tmp_path / "pasted").mkdir()
+    donor, composite = photo("astronaut", 400), photo("coffee", 480)
+    composite.paste(turn(donor.crop((100, 20, 300, 220)).resize((150, 150))), (40, 60))
+    donor.save(folder / "donor.png")
+    composite.save(folder / "composite.png")
+    analysis = analyze(folder)
+    pair = tuple(map([i.name for i in analysis.images].index, ("donor.png", "composite.png")))
+    found = Donor(*pair, (100, 20, 200, 200), (40, 60, 150, 150))
+    user.see(replace(analysis, comparison=replace(analysis.comparison, maps={}), donors=[found]))
+    user.session.compare(pair[::-1])
+    user.wait_for(lambda: window.results.compare.viewer.sharp)
+    assert "by the pasted region" in window.results.compare.readout.text()
+    apart = window.results.compare.viewer.study.pixels.difference(np.eye(3), composite.size)
+    assert apart[65:205, 45:185].mean() < 4
 
 
 def test_a_changed_file_is_named_and_not_shown(user, window, evidence):

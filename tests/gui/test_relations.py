@@ -1,8 +1,11 @@
 """What a forest alone cannot say, in the canvas, the browser and the inspector."""
 
+from dataclasses import replace
+
 import pytest
 
 from gui.user import pixels_of, shows
+from phylo_core.report.pdf_facts import facts
 from phylo_gui.forest import drawing
 from phylo_gui.widgets.outlines import Mark
 
@@ -35,6 +38,14 @@ def test_look_alikes_and_plain_images_are_labelled(user):
         assert frames["Same scene, different shots"].contains(scene.cards[user.node(name)])
     assert frames["Too plain to compare"].contains(scene.cards[user.node("flat.png")])
     assert user.listed()[-2:] == ["Too plain to compare · 1 image", "flat.png"]
+
+
+def test_the_browser_and_the_report_number_families_alike(user, related):
+    """A single look-alike is no family, and a donor keeps its place."""
+    user.see(planted := replace(related, shots=[(user.node("cat.jpg"), user.node("left.jpg"))]))
+    titles = [section["title"].replace(":", " ·") for section in facts(planted)["sections"]]
+    assert [row for row in user.listed() if " · " in row] == titles
+    assert sum(title.startswith("Family") for title in titles) == 3
 
 
 @pytest.mark.parametrize("name", ["cat.jpg", "early.jpg"])
