@@ -38,7 +38,8 @@ class Survey:
         views, nodes = list(filter(None, seen)), np.flatnonzero([view is not None for view in seen])
         index = Neighbours(views, work)
         links = Linker(views, index, work).run()
-        groups = [replace(group, nodes=nodes[group.nodes]) for group in align(len(views), links)]
+        aligned = align([view.picture for view in views], links)
+        groups = [replace(group, nodes=nodes[group.nodes]) for group in aligned]
         plain = [node for node, view in enumerate(seen) if not view]
         return cls(plain, nodes, views, index, links, groups)
 

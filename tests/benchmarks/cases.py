@@ -9,6 +9,7 @@ The walk-through works on a copy of the folder, which must hold at least one pai
 """
 
 import argparse
+import resource
 import runpy
 import subprocess
 import sys
@@ -56,6 +57,7 @@ def walk_through(folder):
         for step in runpy.run_path(str(EXAMINER))["walk_through"](folder, Path(scratch)):
             print(f"{time.perf_counter() - start:7.2f} s  {step}", flush=True)
             start = time.perf_counter()
+    print(f"At most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What only large or long runs meet, at a small size."""
 
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,9 @@ from phylo_core import Analysis, Case, PhyloError, Settings, Work, analyze, read
 from phylo_core import settings as limits
 from phylo_core.images.files import File
 from phylo_core.images.reader import read
+from phylo_core.matching import grouping
+from phylo_core.matching.alignment import align
+from phylo_core.matching.links import Link
 from phylo_core.survey import VIEWING
 from planted import FAMILY, photo, write_family
 
@@ -22,7 +26,9 @@ def folder(tmp_path):
 
 def answers(analysis):
     result = to_json(analysis)
-    return [result.get(key) for key in ("forests", "confidence", "changes", "families", "identical")]
+    return [
+        result.get(key) for key in ("forests", "confidence", "changes", "families", "identical")
+    ]
 
 
 @pytest.mark.parametrize("name", ["small.jpg", "small.png"])
@@ -102,3 +108,43 @@ def test_a_drive_that_goes_during_a_run_does_not_empty_a_case(folder, tmp_path):
         with pytest.raises(PhyloError, match="Connect its drive"):
             case.run(work=Work(progress=unplug))
         assert case.result is before
+
+
+COPY = Link(np.eye(3), 0.02)
+PIECE = Link(np.diag([0.4, 0.4, 1]), 0.02)
+
+
+def grouped(size, links):
+    pictures = [SimpleNamespace(name=f"{node}.jpg", size=(400, 300)) for node in range(size)]
+    return [group.nodes.tolist() for group in align(pictures, links)]
+
+
+def collages(count):
+    """Families of three, each of which shares a piece with some others."""
+    pieces = 3 * np.sort(np.random.default_rng(0).choice(count, (3 * count, 2)))
+    links = {(one, other): PIECE for one, other in pieces.tolist() if one != other}
+    return links | {(n - n % 3, n): COPY for n in range(3 * count) if n % 3}
+
+
+def test_collages_do_not_chain_a_large_set_into_one_group():
+    groups = grouped(9000, collages(3000))
+    assert max(map(len, groups)) < grouping.MAX_GROUP / 4
+    group = {node: number for number, nodes in enumerate(groups) for node in nodes}
+    assert all(group[node] == group[node - node % 3] for node in range(9000))
+
+
+def test_a_small_set_of_collages_stays_together():
+    assert grouped(60, collages(20)) == [list(range(60))]
+
+
+def test_a_large_family_keeps_its_small_crops_and_their_copies():
+    links = {(0, node): COPY for node in range(1, 400)}
+    links |= {(node, 400 + node): PIECE for node in range(100)}
+    links |= {(400, node): COPY for node in range(500, 900)}
+    assert grouped(900, links) == [list(range(900))]
+
+
+def test_a_family_beyond_the_limit_is_refused():
+    size = grouping.MAX_GROUP + 1
+    with pytest.raises(PhyloError, match=r"2,001 different images are copies of 0\.jpg"):
+        grouped(size, {(0, node): COPY for node in range(1, size)})

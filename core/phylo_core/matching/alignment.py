@@ -1,13 +1,15 @@
 """Aligning every pair from about n links: keep the best tree of them, and compose its maps."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
+from phylo_core.images.reader import Picture
+from phylo_core.matching import grouping
 from phylo_core.matching.linker import Links, clusters
-from phylo_core.table import connected
 
 SMALL_CLUSTER = 3
 
@@ -33,14 +35,15 @@ class Alignment:
         return affines
 
 
-def align(size: int, links: Links) -> list[Alignment]:
+def align(pictures: Sequence[Picture], links: Links) -> list[Alignment]:
     """The groups of two or more pictures that links join."""
     links = {pair: found for pair, found in links.items() if math.isfinite(found.error)}
-    groups = [nodes for nodes in connected(size, links) if len(nodes) > 1]
+    groups = [nodes for nodes in grouping.groups(pictures, links) if len(nodes) > 1]
     place = {node: (g, i) for g, nodes in enumerate(groups) for i, node in enumerate(nodes)}
     within: list[Links] = [{} for _ in groups]
     for (source, target), found in links.items():
-        within[place[source][0]][place[source][1], place[target][1]] = found
+        if source in place and target in place and place[source][0] == place[target][0]:
+            within[place[source][0]][place[source][1], place[target][1]] = found
     return [
         Alignment(
             np.array(nodes),

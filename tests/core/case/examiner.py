@@ -61,7 +61,7 @@ def walk_through(folder, scratch):
 
         (renamed := scratch / "renamed").mkdir()
         for number, file in enumerate(reversed(result.files)):
-            shutil.copyfile(file.path, renamed / str(number))
+            file.path.rename(renamed / str(number))
         assert edges(analyze(renamed, work=Work(pool))) == edges(result)
         yield "Ran afresh under other names, to the same edges"
 
