@@ -51,10 +51,10 @@ class Browser(QTabWidget):
         if not self.session.provisional:
             self.setCurrentIndex(1 if skipped and len(skipped) == len(files) else 0)
         self._sort.setEnabled(bool(self.session.outlook))
-        if self.filter.text() and not files:
+        if not files:
             self.filter.clear()
-        else:
-            self._fill_images()
+            self.images.scrollToTop()
+        self._fill_images()
 
     def _fill_images(self) -> None:
         session, words = self.session, self.filter.text()

@@ -26,7 +26,7 @@ class LogDialog(QDialog):
         arrange(self, "Log", self.page)
         lines = [
             [
-                Text(f"{entry.time:%Y-%m-%d %H:%M:%S}  ", "muted"),
+                Text(f"{entry.time:%Y-%m-%d %H:%M:%S} ", "muted", monospace=True),
                 Text(printable(entry.action), bold=True),
                 Text(f"  {printable(entry.detail)}"),
             ]

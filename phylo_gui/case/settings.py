@@ -29,7 +29,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Analysis settings")
         self.method = QComboBox()
         for key, words in METHODS.items():
-            self.method.addItem(f"{key.capitalize()}: {words}", key)
+            self.method.addItem(words, key)
         self.trees = QSpinBox(maximum=images or 99_999)
         self.trees.setSpecialValueText("Not known")
         self.gamma = QDoubleSpinBox(maximum=100, singleStep=GAMMA_STEP)

@@ -30,7 +30,7 @@ class Study:
     """Positions are in the first picture's pixels. `onto` leads there from each picture's own.
 
     A side is 0 for the first picture and 1 for the second, and each outline lies on one. With
-    `by_paste`, all that they have in common is a pasted region.
+    `by_paste`, they are aligned by a pasted region alone.
     """
 
     pictures: tuple[Picture, Picture]
@@ -50,11 +50,13 @@ class Study:
             work.check()
             return held.get(picture.sha256) or Levels.of(picture.load_srgb())
 
-        levels, affine = (load(first), load(second)), _map(analysis, pair)
-        boxes = [*_crops(affine, first, second), *_additions(analysis, pair)]
-        pasted = _pasted(analysis, pair)
-        if by_paste := affine is None and bool(pasted):
+        levels, pasted, affine = (load(first), load(second)), _pasted(analysis, pair), None
+        if pasted and not {pair, pair[::-1]} & analysis.changes.keys():
             affine = align_regions(*zip((first, second), levels, pasted[0], strict=True))
+        boxes = _additions(analysis, pair)
+        if not (by_paste := affine is not None):
+            affine = _map(analysis, pair)
+            boxes += _crops(affine, first, second)
         boxes += [(side, box, Mark.PASTED) for both in pasted for side, box in enumerate(both)]
         pixels = Aligned.of(*levels, affine)
         onto = QTransform(), to_transform(pixels.back)

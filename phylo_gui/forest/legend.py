@@ -22,7 +22,7 @@ KEY = {
     "Your decision": (Line.ANALYST, True, "An edge that the analyst confirmed or reversed"),
     "Overruled": (Line.OVERRULED, True, "Phylo's own answer, before the analyst's decisions"),
 }
-CHANGES, CONFIDENCE = "Label: scale, other changes", "Confidence"
+CHANGES, CONFIDENCE = "What changed", "Confidence"
 
 
 class Stroke(QWidget):
@@ -49,14 +49,11 @@ class Legend(QWidget):
         self.setLayout(flow := Flow(14, 3))
         badge = label("99%", "badge", size=10, bold=True)
         badge.setFixedHeight(14)
-        tag = label("50%, crop", "muted", size=10, bold=True)
+        tag = label("50%, crop", "tag", size=10)
+        tag.setFixedHeight(16)
         for words, sample, meaning in (
             *((words, Stroke(line, arrow), tip) for words, (line, arrow, tip) in KEY.items()),
-            (
-                CHANGES,
-                tag,
-                "Above an image: what changed. 50% is half the width and height",
-            ),
+            (CHANGES, tag, "Above an image. A bare 50% means half the width and height"),
             (CONFIDENCE, badge, "The probability that this parent, or being a root, is right"),
         ):
             entry = self.entries[words] = QWidget(toolTip=meaning)

@@ -55,17 +55,15 @@ def bridge(one: QRectF, other: QRectF) -> QPainterPath:
     """From side to side of two boxes anywhere, bowed so that it is not taken for a descent."""
     way = math.copysign(1, other.center().x() - one.center().x())
     stacked = one.left() < other.right() and other.left() < one.right()
-    start = one.center() + QPointF(way * one.width() / 2, 0)
-    end = other.center() + QPointF((way if stacked else -way) * other.width() / 2, 0)
-    reach = max(QLineF(start, end).length() * 0.3, 8)
+    # One above the other, it keeps to the outer side and close by, clear of their siblings.
+    leaves = -way if stacked else way
+    start = one.center() + QPointF(leaves * one.width() / 2, 0)
+    end = other.center() - QPointF(way * other.width() / 2, 0)
+    reach = max(one.width() / 2 if stacked else QLineF(start, end).length() * 0.3, 8)
     passing = not stacked and abs(end.y() - start.y()) < one.height() < reach
     lift = -1.2 * one.height() if passing else 0
     path = QPainterPath(start)
-    path.cubicTo(
-        start + QPointF(way * reach, lift),
-        end + QPointF((way if stacked else -way) * reach, lift),
-        end,
-    )
+    path.cubicTo(start + QPointF(leaves * reach, lift), end + QPointF(-way * reach, lift), end)
     return path
 
 

@@ -73,7 +73,9 @@ class Plot(QObject):
     def restyle(self) -> None:
         colours, font = theme.colours(), theme.font(11)
         self.widget.setBackground(colours.canvas)
-        self._hatch.setBrush(QBrush(QColor(colours.rule), Qt.BrushStyle.BDiagPattern))
+        hatching = QColor(colours.edge)
+        hatching.setAlphaF(0.55)
+        self._hatch.setBrush(QBrush(hatching, Qt.BrushStyle.BDiagPattern))
         self._hatch.setPen(pg.mkPen(colours.rule))
         self._diagonal.setBrush(QColor(colours.panel))
         self._diagonal.setPen(QPen(Qt.PenStyle.NoPen))

@@ -128,6 +128,7 @@ class Listing(QTableView):
             rows = enumerate(self.content.rows if key is not None else ())
             places = [place for place, row in rows if isinstance(row, Entry) and row.key == key]
             if places:
+                self.scrollTo(self.content.index(max(places[0] - 1, 0)))  # it may be the heading
                 self.setCurrentIndex(self.content.index(places[0]))
             else:
                 self.selectionModel().clear()

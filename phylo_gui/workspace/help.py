@@ -50,5 +50,5 @@ def show_guide(parent: QWidget) -> None:
     topics = {"What the words mean": TERMS, "Moving around": CONTROLS}
     page.write(Section(title, [fact(*x) for x in lines.items()]) for title, lines in topics.items())
     arrange(dialog, "Reading a forest", page)
-    dialog.resize(660, 560)
+    dialog.resize(660, 620)
     pop_up(dialog)

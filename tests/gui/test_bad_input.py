@@ -9,7 +9,6 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
 
-
 def test_a_missing_path_is_named_and_then_forgotten(user, window, photos, tmp_path):
     user.analyse(tmp_path / "gone")
     assert window.notice.words.text() == f"No such file or folder: {tmp_path / 'gone'}"

@@ -76,6 +76,15 @@ def test_the_browser_sorts_within_a_family(user, window):
         assert [name for name in user.listed() if name in names] == names
 
 
+def test_a_family_keeps_its_heading_in_sight(user, window):
+    window.resize(1366, 500)
+    listing = window.browser.images
+    user.click_image("flat.png")
+    assert listing.rowAt(0) > 0
+    user.click_image(user.listed()[1])
+    assert listing.rowAt(0) == 0
+
+
 def test_a_crowded_view_still_shows_every_picture(user, monkeypatch):
     monkeypatch.setattr(drawing, "CROWDED_FROM", 2)
     user.window.results.view.zoom(0.4)

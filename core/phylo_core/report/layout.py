@@ -78,9 +78,7 @@ class Layout:
                 lone[group.caption or UNLINKED] += singles
             elif singles:
                 title = f"Look-alikes of family {first}" if first else "Look-alikes"
-                yield Section(
-                    title, singles, "They show one scene, but do not appear to be copies."
-                )
+                yield Section(title, singles, "Shots of one scene that do not appear to be copies.")
         yield from (Section(title, lone[title]) for title in (UNLINKED, *APART) if lone[title])
 
     def _groups(self, result: Reviewed) -> list[Group]:

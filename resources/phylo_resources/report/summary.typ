@@ -20,7 +20,7 @@
     The analysis links #(total - lone) of the #total different images into
     #linked.len() #verb(linked.len(), "family", "families"). The images of a family appear to be
     copies of one photograph.
-    #if lone > 0 [#counted(lone, "image") #verb(lone, "is", "are") linked to no other.]
+    #if lone > 0 [#counted(lone, "image") #verb(lone, "is", "are") in no family.]
   ]
   if facts.findings != () [
     Also found: #facts.findings.map(((title, count)) => [#lower(title) (#count)]).join[; ].

@@ -49,7 +49,7 @@ def node_of(analysis, name):
 def test_the_summary_counts_files_and_trees(report):
     assert "5 files found: 5 analysed, 0 identical, 0 skipped." in report
     assert "links 4 of the 5 different images into 1 family." in report
-    assert "1 image is linked to no other." in report
+    assert "1 image is in no family." in report
     assert "The method used gives no confidence" in report
 
 
