@@ -35,3 +35,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):  # the kernel still runs
+            super().save_overload(signature, compiled)
