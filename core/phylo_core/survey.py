@@ -50,7 +50,8 @@ class Survey:
         known = (pairwise(np.searchsorted(viewed, some).tolist()) for some in envoys)
         links = Linker(views, index, work).run(list(chain.from_iterable(known)))
         every = reposts | {(int(viewed[a]), int(viewed[b])): one for (a, b), one in links.items()}
-        groups = [replace(group, nodes=telling[group.nodes]) for group in align(len(gists), every)]
+        aligned = align([gist.picture for gist in gists], every)
+        groups = [replace(group, nodes=telling[group.nodes]) for group in aligned]
         plain = [node for node, gist in enumerate(seen) if not gist]
         return cls(plain, telling[viewed], views, index, links, groups)
 

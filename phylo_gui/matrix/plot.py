@@ -65,12 +65,17 @@ class Plot(QObject):
         self._bar.axis.setTicks([[(rank, cost_text(cost)) for rank, cost in ticks]])
         self._plot.vb.setLimits(xMin=0, xMax=size, yMin=0, yMax=size, minXRange=1, minYRange=1)
         self.restyle()
-        self.fit() if whole else self._follow_range()
+        if whole:
+            self.fit()
+        else:
+            self._follow_range()
 
     def restyle(self) -> None:
         colours, font = theme.colours(), theme.font(11)
         self.widget.setBackground(colours.canvas)
-        self._hatch.setBrush(QBrush(QColor(colours.rule), Qt.BrushStyle.BDiagPattern))
+        hatching = QColor(colours.edge)
+        hatching.setAlphaF(0.55)
+        self._hatch.setBrush(QBrush(hatching, Qt.BrushStyle.BDiagPattern))
         self._hatch.setPen(pg.mkPen(colours.rule))
         self._diagonal.setBrush(QColor(colours.panel))
         self._diagonal.setPen(QPen(Qt.PenStyle.NoPen))

@@ -1,8 +1,11 @@
 """What a forest alone cannot say, in the canvas, the browser and the inspector."""
 
+from dataclasses import replace
+
 import pytest
 
 from gui.user import pixels_of, shows
+from phylo_core.report.pdf_facts import facts
 from phylo_gui.forest import drawing
 from phylo_gui.widgets.outlines import Mark
 
@@ -37,6 +40,14 @@ def test_look_alikes_and_plain_images_are_labelled(user):
     assert user.listed()[-2:] == ["Too plain to compare · 1 image", "flat.png"]
 
 
+def test_the_browser_and_the_report_number_families_alike(user, related):
+    """A single look-alike is no family, and a donor keeps its place."""
+    user.see(planted := replace(related, shots=[(user.node("cat.jpg"), user.node("left.jpg"))]))
+    titles = [section["title"].replace(":", " ·") for section in facts(planted)["sections"]]
+    assert [row for row in user.listed() if " · " in row] == titles
+    assert sum(title.startswith("Family") for title in titles) == 3
+
+
 @pytest.mark.parametrize("name", ["cat.jpg", "early.jpg"])
 def test_a_paste_is_outlined_in_both(user, window, name):
     user.click_image(name)
@@ -63,6 +74,15 @@ def test_the_browser_sorts_within_a_family(user, window):
     ):
         order.trigger()
         assert [name for name in user.listed() if name in names] == names
+
+
+def test_a_family_keeps_its_heading_in_sight(user, window):
+    window.resize(1366, 500)
+    listing = window.browser.images
+    user.click_image("flat.png")
+    assert listing.rowAt(0) > 0
+    user.click_image(user.listed()[1])
+    assert listing.rowAt(0) == 0
 
 
 def test_a_crowded_view_still_shows_every_picture(user, monkeypatch):
