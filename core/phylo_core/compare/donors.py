@@ -18,9 +18,9 @@ from phylo_core.compare.overlay import Overlay
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import shrink
 from phylo_core.images.store import PixelStore
+from phylo_core.matching.gists import Gist
 from phylo_core.matching.keypoints import carry, corners
 from phylo_core.matching.links import link
-from phylo_core.matching.gists import Gist
 from phylo_core.matching.relief import correlation
 from phylo_core.matching.views import View
 from phylo_core.work import Memo

@@ -49,7 +49,10 @@ class Gist:
 
     def _step(self, turn: Turn, other: "Gist") -> Affine:
         """A slight crop or tilt, by enhanced correlation (Evangelidis and Psarakis 2008)."""
-        step, stop = np.eye(3, dtype=np.float32), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3)
+        step, stop = (
+            np.eye(3, dtype=np.float32),
+            (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3),
+        )
         try:
             _, step[:2] = cv2.findTransformECC(
                 turn(self.thumbnail), other.thumbnail, step[:2].copy(), cv2.MOTION_AFFINE, stop

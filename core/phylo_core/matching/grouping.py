@@ -13,7 +13,7 @@ from phylo_core.arrays import Affine, Size
 from phylo_core.errors import PhyloError
 from phylo_core.images.reader import Picture
 from phylo_core.matching.keypoints import carry, corners
-from phylo_core.matching.linker import Links
+from phylo_core.matching.links import Links
 from phylo_core.table import connected
 
 UNCUT_UP_TO = 300

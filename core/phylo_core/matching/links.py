@@ -11,8 +11,8 @@ from phylo_core.arrays import Affine, Array, Edge
 from phylo_core.images.reader import Picture
 from phylo_core.images.resize import lay_over, rescaling, size_of
 from phylo_core.matching.agreement import Agreement
-from phylo_core.matching.keypoints import plausible, register
 from phylo_core.matching.gists import Gist, stretched_grey
+from phylo_core.matching.keypoints import plausible, register
 from phylo_core.matching.relief import relief
 from phylo_core.matching.views import View
 from phylo_core.work import Memo
@@ -106,7 +106,12 @@ def _refine(source: Picture, target: Picture, guess: Affine, softness: float) ->
     strayed = np.linalg.norm(spots @ step[:, :2].T + step[:, 2] - went, axis=1)
     if (error := float(np.median(strayed))) > LOOSE_ERROR:
         return None
-    affine = _enlarging(target) @ np.vstack([step, [0, 0, 1]]) @ affine @ np.linalg.inv(_enlarging(source))
+    affine = (
+        _enlarging(target)
+        @ np.vstack([step, [0, 0, 1]])
+        @ affine
+        @ np.linalg.inv(_enlarging(source))
+    )
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
     coarseness = max(1.0, 200 / max(grey.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)

@@ -40,7 +40,9 @@ def link_reposts(gists: Sequence[Gist], work: Work) -> Links:
     untried, links = dict.fromkeys(sorted(likeness, key=lambda pair: -likeness[pair])), Links()
     for round_ in range(1, ROUNDS + 1):
         wanted = [pair for pair in spanning(len(gists), [*links, *untried]) if pair in untried]
-        for pair, one in zip(wanted, work.map(LINKING.part(round_, ROUNDS), attempt, wanted), strict=True):
+        for pair, one in zip(
+            wanted, work.map(LINKING.part(round_, ROUNDS), attempt, wanted), strict=True
+        ):
             del untried[pair]
             if one:
                 links[pair] = one

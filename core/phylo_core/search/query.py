@@ -11,8 +11,8 @@ from phylo_core.arrays import Affine, Box, Pixels
 from phylo_core.errors import PhyloError
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import rescaling, shrink, size_of
-from phylo_core.matching.keypoints import Keypoints
 from phylo_core.matching.gists import too_plain
+from phylo_core.matching.keypoints import Keypoints
 from phylo_core.search.vocabulary import SIDE, spread_keypoints
 from phylo_core.search.warping import LEAST_SIDE
 

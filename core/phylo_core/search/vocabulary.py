@@ -6,8 +6,8 @@ import numpy as np
 
 from phylo_core.arrays import Array, Pixels
 from phylo_core.images.resize import size_of
-from phylo_core.matching.keypoints import Keypoints, detect
 from phylo_core.matching.gists import stretched_grey
+from phylo_core.matching.keypoints import Keypoints, detect
 from phylo_core.search.hashing import pack
 
 SIGNATURE_BITS = 64

@@ -21,18 +21,20 @@ WEIGHTS = [field.name for field in fields(Network)][2:]
 class Lesson:
     """A row of inputs for each edge of one group, and whether each is true.
 
-    Given the `edges`, a parent and a child for each row, the rows compete as one forest.
-    Otherwise each is a yes or no by itself.
+    Given the `edges`, a parent and a child for each row, the rows compete as one forest, beside
+    any other edges whose costs are `settled`. Otherwise each is a yes or no by itself.
     """
 
     inputs: Array
     goal: Array
     edges: Array | None = None
+    settled: Array | None = None
 
     def probabilities(self, scores: Array) -> Array:
         if self.edges is None:
             return np.asarray(1 / (1 + np.exp(-scores)))
-        costs = np.full((self.edges.max() + 1,) * 2, np.inf)
+        size = self.edges.max() + 1
+        costs = np.full((size, size), np.inf) if self.settled is None else self.settled.copy()
         costs[*self.edges] = -scores
         return np.asarray(parent_probabilities(costs)[0][*self.edges])
 
@@ -43,12 +45,15 @@ class Recipe(NamedTuple):
     decay: float
 
 
-def train(lessons: Sequence[Lesson], recipe: Recipe, seed: int) -> Network:
-    """One network, by AdamW (Loshchilov and Hutter 2019)."""
+def train(
+    lessons: Sequence[Lesson], recipe: Recipe, seed: int, unseen: range = range(0)
+) -> Network:
+    """One network, by AdamW (Loshchilov and Hutter 2019), from the lessons that are not `unseen`."""
     rng = np.random.default_rng(seed)
     network = _untrained(np.vstack([lesson.inputs[::7] for lesson in lessons]), recipe.widths, rng)
     moments = {name: np.zeros((2, *getattr(network, name).shape), np.float32) for name in WEIGHTS}
-    order = np.concatenate([rng.permutation(len(lessons)) for _ in range(recipe.epochs)])
+    seen = [index for index in range(len(lessons)) if index not in unseen]
+    order = np.concatenate([rng.permutation(seen) for _ in range(recipe.epochs)])
     batches = np.array_split(order, -(-len(order) // CASES_A_STEP))
     for step, batch in enumerate(batches, start=1):
         slopes = _slopes(network, [lessons[index] for index in batch], rng)

@@ -2,16 +2,17 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from phylo_core.arrays import ROOT, Array, Forest
 from phylo_core.compare.learned import inputs
-from phylo_core.compare.learned.comparer import believe
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.examiner import Examiner
 from phylo_core.compare.learned.network import Network
+from phylo_core.compare.learned.screening import Screening
 from phylo_core.images.files import File, find_files
 from phylo_core.images.store import PixelStore
 from phylo_core.reading import read_files
@@ -30,29 +31,38 @@ class Group:
     families: Array
 
     def for_screen(self) -> Lesson:
-        return self._lesson(self.screened, inputs.for_screening(self.screened))
+        edges = np.array([self.screened.parents, self.screened.children])
+        return Lesson(self._rows, self._true(np.ones(len(self._rows), bool)), edges)
 
     def for_kin(self) -> Lesson:
         kin = self.families[self.screened.parents] == self.families[self.screened.children]
-        return Lesson(inputs.for_screening(self.screened), kin)
+        return Lesson(self._rows, kin)
 
-    def for_judge(self, screen: Network) -> Lesson:
-        belief = believe(screen, self.screened, inputs.for_screening(self.screened))
-        chosen = inputs.shortlist(self.screened, belief)
+    def for_judge(self, screen: Network, kin: Network) -> Lesson | None:
+        """None if the quick look leaves no doubt."""
+        screened, screening = self.screened, Screening.of(self.screened, screen, kin)
+        if not (judged := screening.judged).any():
+            return None
         found, _ = read_files(self.files, store := PixelStore(), Work())
-        evidence = Examiner([first for first, *_ in found], store, Work()).examine(
-            self.screened, chosen
+        examiner = Examiner([first for first, *_ in found], store, Work())
+        return Lesson(
+            screening.for_judge(examiner.examine(screened, screening.examined)),
+            self._true(screening.shortlist)[judged],
+            np.array([screened.parents, screened.children])[:, judged],
+            screened.matrix(np.where(screening.shortlist, -screening.scores, np.inf), np.inf),
         )
-        return self._lesson(evidence, inputs.for_judging(evidence, belief))
 
-    def _lesson(self, evidence: Evidence, rows: Array) -> Lesson:
-        """Where a true edge was not measured, the nearest measured ancestor stands in."""
-        measured, forest = evidence.matrix(np.ones(len(rows)), 0), self.parents.copy()
-        for child in range(evidence.size):
-            while forest[child] != ROOT and not measured[forest[child], child]:
+    @cached_property
+    def _rows(self) -> Array:
+        return inputs.for_screening(self.screened)
+
+    def _true(self, offered: Array) -> Array:
+        """Marks the true edges. Where one is not on offer, the nearest ancestor's stands in."""
+        on_offer, forest = self.screened.matrix(offered, 0), self.parents.copy()
+        for child in range(len(forest)):
+            while forest[child] != ROOT and not on_offer[forest[child], child]:
                 forest[child] = self.parents[forest[child]]
-        edges = np.array([evidence.parents, evidence.children])
-        return Lesson(rows, forest[evidence.children] == evidence.parents, edges)
+        return np.asarray(forest[self.screened.children] == self.screened.parents)
 
 
 def groups_of(case: Path) -> list[Group]:

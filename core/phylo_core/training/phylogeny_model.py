@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from phylo_core.compare.learned.model import Model
-from phylo_core.training.descent import Recipe, together, train
+from phylo_core.training.descent import Lesson, Recipe, together, train
 from phylo_core.training.lessons import Group, groups_of
 from phylo_core.training.shots import Sources
 from phylo_core.training.simulator import simulate
@@ -12,9 +12,10 @@ from phylo_core.work import Stage, Work
 SIMULATING = Stage("Simulating cases", 0.0, 0.25)
 SCREENING = Stage("Screening pairs", 0.25, 0.5)
 EXAMINING = Stage("Fitting likely parents", 0.55, 0.9)
-QUICK = Recipe(widths=(64, 32), epochs=16, decay=0.08)
+QUICK = Recipe(widths=(64, 32), epochs=12, decay=0.08)
 JUDGE = Recipe(widths=(96, 48), epochs=12, decay=0.5)
 JUDGES = 6
+FOLDS = 4
 
 
 def train_model(sources: Sources, folder: Path, cases: int, seed: int, work: Work) -> Model:
@@ -28,15 +29,24 @@ def train_model(sources: Sources, folder: Path, cases: int, seed: int, work: Wor
 
     simulated = work.map(SIMULATING, act_out, range(cases))
     groups = [group for some in work.map(SCREENING, groups_of, simulated) for group in some]
-    screen, kin = work.map(
-        Stage("Training the screen", 0.5, 0.55),
-        lambda lesson: train(list(map(lesson, groups)), QUICK, seed),
-        (Group.for_screen, Group.for_kin),
-    )
-    lessons = work.map(EXAMINING, lambda group: group.for_judge(screen), groups)
+    screens = _by_fold(list(map(Group.for_screen, groups)), seed, work)
+    kins = _by_fold(list(map(Group.for_kin, groups)), seed, work)
+
+    def examine(index: int) -> Lesson | None:
+        """The judge learns from networks that have not seen the group, as in an analysis."""
+        return groups[index].for_judge(screens[index % FOLDS], kins[index % FOLDS])
+
+    lessons = list(filter(None, work.map(EXAMINING, examine, range(len(groups)))))
     judges = work.map(
         Stage("Training the judge", 0.9, 1.0),
         lambda number: train(lessons, JUDGE, seed + number),
         range(JUDGES),
     )
-    return Model(screen, together(judges), kin)
+    return Model(together(screens), together(judges), together(kins))
+
+
+def _by_fold(lessons: list[Lesson], seed: int, work: Work) -> list[Network]:
+    def without(fold: int) -> Network:
+        return train(lessons, QUICK, seed + fold, range(fold, len(lessons), FOLDS))
+
+    return work.map(Stage("Training the screen", 0.5, 0.55), without, range(FOLDS))

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phylo_core.arrays import Array
+from phylo_core.arrays import Affine, Array, Edge
 from phylo_core.compare.comparison import Comparison
-from phylo_core.compare.learned import inputs
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.examiner import CONTENT, Examiner
 from phylo_core.compare.learned.frames import shows_more
 from phylo_core.compare.learned.kin import gather
 from phylo_core.compare.learned.model import shipped
-from phylo_core.compare.learned.network import Network
 from phylo_core.compare.learned.residuals import SHARPNESS
+from phylo_core.compare.learned.screening import Screening
 from phylo_core.compare.lossless import lossless
 from phylo_core.compare.odds import parent_probabilities
 from phylo_core.images.reader import Picture
@@ -33,32 +32,40 @@ def compare(
 ) -> Comparison:
     model, examiner = shipped(), Examiner(pictures, store, work)
     screened = examiner.screen(alignment)
-    quick = inputs.for_screening(screened)
-    belief = believe(model.screen, screened, quick)
-    evidence = examiner.examine(screened, inputs.shortlist(screened, belief))
-    scores = model.judge(inputs.for_judging(evidence, belief))
-    # Two pictures that each go on where the other ends only overlap, however well they match.
-    more = shows_more(evidence.features[:, CONTENT:])
-    scores = np.where(more & more[evidence.reverse], scores.clip(max=OVERLAPPING), scores)
-    costs = evidence.matrix(-scores, np.inf)
-    edges = list(zip(evidence.parents.tolist(), evidence.children.tolist(), strict=True))
-    maps = dict(zip(edges, np.linalg.inv(evidence.backward), strict=True))
+    screening = Screening.of(screened, model.screen, model.kin)
+    scores = np.where(screening.shortlist, screening.scores, -np.inf)
+    maps, sharpness = _measured(screened, np.flatnonzero(screening.shortlist))
+    if screening.doubtful.any():
+        examined = examiner.examine(screened, screening.examined)
+        scores[screening.judged] = model.judge(screening.for_judge(examined))
+        # Two pictures that each go on where the other ends only overlap, however well they match.
+        more = shows_more(examined.features[:, CONTENT:])
+        overlapping = np.flatnonzero(screening.examined)[more & more[examined.reverse]]
+        scores[overlapping] = scores[overlapping].clip(max=OVERLAPPING)
+        finer_maps, finer_sharpness = _measured(examined, np.arange(len(more)))
+        maps, sharpness = maps | finer_maps, sharpness | finer_sharpness
+    costs = screened.matrix(-scores, np.inf)
     for (a, b), affine in maps.items():
         if a < b and lossless(pictures[b], pictures[a], affine, store):
             dearer = (a, b) if costs[a, b] > costs[b, a] else (b, a)
             costs[dearer] = min(costs[dearer], costs[dearer[::-1]] + HUNCH)
-    sharpness = dict(zip(edges, np.exp(evidence.features[:, SHARPNESS]).tolist(), strict=True))
-    kinship = screened.matrix(model.kin(quick), np.nan)
 
     def apart(one: int, other: int) -> bool:
         affine = alignment.maps(np.array(one), np.array(other))
         return Agreement.of(pictures[one], pictures[other], affine).different
 
-    kin = gather((kinship + kinship.T) / 2, parent_probabilities(costs)[0], apart)
+    kinship = screened.matrix(screening.kin_scores, np.nan)
+    kin = gather(kinship, parent_probabilities(costs)[0], apart)
     scene, frames = list(range(len(pictures))), dict(enumerate(alignment.frames))
     return Comparison(Table.of(costs, np.inf), maps, sharpness, kin, [scene], frames)
 
 
-def believe(network: Network, evidence: Evidence, rows: Array) -> Array:
-    """The probability of each edge, and in the last row of each root."""
-    return parent_probabilities(evidence.matrix(-network(rows), np.inf))[0]
+def _measured(evidence: Evidence, rows: Array) -> tuple[dict[Edge, Affine], dict[Edge, float]]:
+    """The map and the sharpness of some edges."""
+    edges = list(
+        zip(evidence.parents[rows].tolist(), evidence.children[rows].tolist(), strict=True)
+    )
+    maps, sharpness = np.linalg.inv(evidence.backward[rows]), evidence.features[rows, SHARPNESS]
+    return dict(zip(edges, maps, strict=True)), dict(
+        zip(edges, np.exp(sharpness).tolist(), strict=True)
+    )

@@ -78,7 +78,7 @@ class Examiner:
                 (a, b, _contest(ours, theirs, steps, detail)) for (a, ours), (b, theirs) in pairs
             ]
 
-        by_child = self._work.map(CONTESTING, into, range(screened.size))
+        by_child = self._work.map(CONTESTING, into, np.unique(children).tolist())
         rows = sorted((row for rows in by_child for row in rows), key=lambda row: row[:2])
         return replace(
             self._evidence(parents, children, found),
@@ -98,8 +98,12 @@ class Examiner:
 
         def from_one(parent: int) -> list[Measured]:
             source, found = self._pictures[parent], []
-            levels = cache(lambda: pyramid(self._store[source], glows=stage == FITTING))
-            for edge in range(*np.searchsorted(parents, [parent, parent + 1])):
+            edges = range(*np.searchsorted(parents, [parent, parent + 1]))
+            shrink = (
+                None if stage == FITTING else np.sqrt(abs(np.linalg.det(backward[edges])).max())
+            )
+            levels = cache(lambda: pyramid(self._store[source], shrink))
+            for edge in edges:
                 self._work.check()
                 target = self._pictures[children[edge]]
                 key = f"{measure.__name__[1:]} {source.sha256} {target.sha256}"
@@ -107,7 +111,7 @@ class Examiner:
                 found.append(self._work.memo.recall(key, task))
             return found
 
-        by_parent = self._work.map(stage, from_one, range(len(self._pictures)))
+        by_parent = self._work.map(stage, from_one, np.unique(parents).tolist())
         return [measured for some in by_parent for measured in some]
 
     def _quick(
@@ -139,7 +143,7 @@ class Examiner:
         sizes = np.array([picture.size for picture in self._pictures])
         traits = np.array(list(map(frames.traits, self._pictures, self._tiles)))
         shapes = frames.shapes(backward, sizes[parents], sizes[children])
-        features = np.hstack([features, shapes, traits[children]])
+        features = np.hstack([features, traits[children], shapes])
         return Evidence(len(sizes), parents, children, backward, features)
 
 

@@ -24,8 +24,8 @@ class Effort(NamedTuple):
     settled: float
 
 
-QUICK = Effort(tiles=12, terms=terms.QUICK_TERMS, rounds=3, attempts=3, settled=0.45)
-THOROUGH = Effort(tiles=56, terms=terms.ALL_TERMS, rounds=4, attempts=3, settled=0.25)
+QUICK = Effort(tiles=16, terms=terms.QUICK_TERMS, rounds=3, attempts=3, settled=0.45)
+THOROUGH = Effort(tiles=72, terms=terms.ALL_TERMS, rounds=4, attempts=3, settled=0.25)
 
 
 class Fit(NamedTuple):

@@ -13,6 +13,8 @@ OVERLAY_SIDE = 128
 MAP_SIDE = 32
 WORST_MISS = 40
 CONTEST = 4
+OUTSIDE = -1
+"""The column of `shapes` that holds the share of the child's frame beyond the parent's."""
 LOSSY = {"WebP", "AVIF", "HEIF", "JPEG XL", "JPEG 2000"}
 _ZONES, _MEASURES, _FLAT_IN_CHILD = 7, 11, 9
 
@@ -44,6 +46,7 @@ def shapes(backward: Affine, parents: Array, children: Array) -> Array:
     middles = np.array([[0, 0.5], [0.5, 0], [1, 0.5], [0.5, 1]]) * children[:, None] - 0.5
     reach = middles @ linear.swapaxes(1, 2) + backward[:, None, :2, 2] + 0.5
     beyond = np.hstack([-reach.min(axis=1), reach.max(axis=1) - parents])
+    overhang = beyond.clip(0) / np.tile(np.ptp(reach, axis=1), 2)
     beyond /= np.exp(stretch.mean(axis=1, keepdims=True).clip(0))
     offset = backward[:, :2, 2]
     columns = [
@@ -57,6 +60,7 @@ def shapes(backward: Affine, parents: Array, children: Array) -> Array:
         abs((offset + 4) % 8 - 4).max(axis=1) < 0.3,
         (parents == children).all(axis=1),
         *np.sort(np.arcsinh(beyond.clip(-300, 300)), axis=1).T,
+        1 - (1 - overhang[:, :2] - overhang[:, 2:]).clip(0).prod(axis=1),
     ]
     return np.array(columns, np.float32).T
 

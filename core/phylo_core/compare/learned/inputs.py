@@ -7,9 +7,6 @@ from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.residuals import SUMMARY
 from phylo_core.compare.learned.terms import QUICK_TERMS
 
-ALWAYS_KEPT = 2
-MOST_KEPT = 7
-LEAST_BELIEF = 0.004
 # The features by which candidates are ranked: how well a replay matched, and the residual.
 _RANKED = np.r_[:SUMMARY, SUMMARY + QUICK_TERMS + 1 + np.arange(8)]
 
@@ -22,20 +19,6 @@ def for_screening(evidence: Evidence) -> Array:
     behind = np.where(measured, np.arcsinh(5 * (marks - best[evidence.children])), 0)
     both = np.hstack([evidence.features, behind])
     return np.hstack([both, both[evidence.reverse]])
-
-
-def shortlist(evidence: Evidence, belief: Array) -> Array:
-    """Which edges deserve a thorough look, given the probability of each from the quick one."""
-    table = evidence.matrix(belief[evidence.parents, evidence.children], -1)
-    rank = np.argsort(np.argsort(-table, axis=0, kind="stable"), axis=0)
-    chosen = (rank < ALWAYS_KEPT) | ((rank < MOST_KEPT) & (table > LEAST_BELIEF))
-    # A parent must explain the child better than the grandparent does.
-    parents = belief.argmax(axis=0)
-    above = np.append(parents, evidence.size)[parents]
-    known = above < evidence.size
-    chosen[above[known], known] = True
-    marks: Array = (chosen | chosen.T)[evidence.parents, evidence.children]
-    return marks
 
 
 def for_judging(evidence: Evidence, belief: Array) -> Array:

@@ -14,8 +14,8 @@ SHIPPED = MODELS / "phylogeny.npz"
 
 
 class Model(NamedTuple):
-    """`screen` picks the edges worth a thorough look, and `judge` scores those. `kin` gives the
-    log odds that two pictures are copies of one photograph, whichever came first."""
+    """`screen` scores edges from a quick look, and `judge` those in doubt from a thorough one.
+    `kin` gives the log odds that two pictures are copies of one photograph, whichever was first."""
 
     screen: Network
     judge: Network

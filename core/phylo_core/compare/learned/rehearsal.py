@@ -10,8 +10,8 @@ from phylo_core.compare.learned import fit, frames, replay, residuals, solver, t
 from phylo_core.compare.learned.sampling import pyramid
 from phylo_core.compare.learned.tiles import AREA, cut
 from phylo_core.images.reader import Picture
-from phylo_core.matching.keypoints import register
 from phylo_core.matching.gists import Gist
+from phylo_core.matching.keypoints import register
 from phylo_core.matching.views import View
 from phylo_core.work import Memo
 

@@ -30,23 +30,23 @@ _SQUARES = np.arange(256, dtype=np.uint16) ** 2
 Pyramid = tuple[Pixels, ...]
 
 
-def pyramid(pixels: Pixels, *, glows: bool = True) -> Pyramid:
+def pyramid(pixels: Pixels, shrink: float | None = None) -> Pyramid:
     """A picture at every power of two, pixel x of level k lying at x·2ᵏ; then each level's glow.
 
     The glow is how much brighter, in quarters of a level, averaging in linear light would leave it.
+    Given the most that quick fits will `shrink` the picture, only the levels they read are made.
     """
-    levels = [pixels]
-    while len(levels) < LEVELS:
+    levels, glows = [pixels], [np.zeros((1, 1, 1), np.uint8)]
+    while len(levels) < LEVELS and (shrink is None or shrink > 2 ** len(levels)):
         levels.append(cv2.pyrDown(levels[-1]))
-    light = cv2.LUT(cv2.extractChannel(pixels, 1), _SQUARES) if glows else None
-    levels.append(np.zeros((1, 1, 1), np.uint8))
-    for level in levels[1:LEVELS]:
-        if light is not None:
+    if shrink is None:
+        light = cv2.LUT(cv2.extractChannel(pixels, 1), _SQUARES)
+        for level in levels[1:]:
             light = cv2.pyrDown(light)
             root, green = cv2.sqrt(light.astype(np.float32)), cv2.extractChannel(level, 1)
-            level = cv2.addWeighted(root, 4, green, -4, 4, dtype=cv2.CV_8U)[..., None]
-        levels.append(level)
-    return tuple(map(read_only, levels))
+            glows.append(cv2.addWeighted(root, 4, green, -4, 4, dtype=cv2.CV_8U)[..., None])
+    made = tuple(map(read_only, levels + glows))
+    return made + made[:1] * (2 * LEVELS - len(made))
 
 
 @fast_kernel
