@@ -34,7 +34,7 @@ def provenance() -> dict[str, str]:
     """All that a measurement depends on, besides the files."""
     package, code = Path(__file__).parents[1], hashlib.sha256()
     for source in sorted(path for name in MEASURING for path in (package / name).rglob("*.py")):
-        code.update(source.read_bytes())
+        code.update(source.read_text("utf-8").encode())  # whatever line ends git gave it
     return {
         "Phylo": VERSION,
         "Measuring code": code.hexdigest(),

@@ -1,5 +1,6 @@
 """Threads for a command, and a line of progress when a terminal is watching."""
 
+import shutil
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,8 +8,6 @@ from contextlib import contextmanager
 
 from phylo_core.cluster import ClusterExecutor
 from phylo_core.work import Progress, Work, cores
-
-CLEAR_LINE = "\r\x1b[K"
 
 
 @contextmanager
@@ -18,8 +17,7 @@ def terminal_work(jobs: int | None, scheduler: str | None = None) -> Iterator[Wo
     def show(progress: Progress) -> None:
         if watched:
             count = f"{progress.done:,} of {progress.total:,}"
-            line = f"{progress.fraction:4.0%}  {progress.stage.name}: {count}"
-            print(CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+            _overwrite(f"{progress.fraction:4.0%}  {progress.stage.name}: {count}")
 
     with ClusterExecutor(scheduler) if scheduler else ThreadPoolExecutor(jobs or cores()) as pool:
         work = Work(pool, show)
@@ -28,4 +26,10 @@ def terminal_work(jobs: int | None, scheduler: str | None = None) -> Iterator[Wo
         finally:
             work.cancel.set()
             if watched:
-                print(CLEAR_LINE, end="", file=sys.stderr, flush=True)
+                _overwrite("")
+
+
+def _overwrite(line: str) -> None:
+    """With spaces, since not every console of Windows reads escape codes."""
+    width = shutil.get_terminal_size().columns - 1
+    print(f"\r{line:{width}.{width}}\r", end="", file=sys.stderr, flush=True)
