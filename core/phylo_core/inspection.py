@@ -9,6 +9,7 @@ import numpy as np
 from phylo_core.arrays import Affine, Box, Pixels, Size
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import rescaling, shrink, size_of
+from phylo_core.matching.gists import Gist
 from phylo_core.matching.keypoints import carry, corners
 from phylo_core.matching.links import link
 from phylo_core.matching.views import View
@@ -97,7 +98,7 @@ def align_regions(first: Region, second: Region) -> Affine | None:
         left, top, width, height = box
         part = np.ascontiguousarray(pixels.levels[0][top : top + height, left : left + width])
         piece = replace(picture, size=size_of(part), preview=shrink(part, PREVIEW_SIDE))
-        return View.of(piece, Memo(), fine=True)
+        return View.of(Gist.of(piece), Memo(), fine=True)
 
     found = link(view(*first), view(*second), mirrored=False)
     if not found or math.isinf(found.error):

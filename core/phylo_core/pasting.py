@@ -76,9 +76,8 @@ class _Tracer:
     def _in_the_parent(self, piece: Piece, target: int) -> Iterator[Holder]:
         """A part of the host itself may have been pasted back in another place."""
         parent = int(self._forest[target])
-        onto = piece.lies_in(
-            View.of(Gist.of(self._analysis.images[parent]), self._memo), mirrored=False
-        )
+        view = View.of(Gist.of(self._analysis.images[parent]), self._memo)
+        onto = piece.lies_in(view, mirrored=False)
         if onto is not None and piece.moved(onto, self._analysis.changes[parent, target].matrix):
             yield parent, onto
 

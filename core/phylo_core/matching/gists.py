@@ -14,6 +14,7 @@ LEAST_SIDE = 24
 THUMBNAIL = 48, 48
 PATTERN = 16, 16
 ALIKE = 0.7
+_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Gist:
             stretched_grey(picture.preview), THUMBNAIL, interpolation=cv2.INTER_AREA
         )
         pattern = cv2.resize(thumbnail.astype(np.float32), PATTERN, interpolation=cv2.INTER_AREA)
-        pattern -= cv2.GaussianBlur(pattern, (0, 0), 3)
+        pattern = cv2.subtract(pattern, cv2.GaussianBlur(pattern, (0, 0), 3))
         return cls(picture, thumbnail, pattern.ravel() / max(float(np.linalg.norm(pattern)), 1))
 
     @property
@@ -45,17 +46,15 @@ class Gist:
             return None
         turn, size = list(TURNS.values())[likeness.argmax()], self.picture.size
         shrunk = rescaling(turn.size(size), THUMBNAIL) @ turn.affine(size)
-        return rescaling(THUMBNAIL, other.picture.size) @ self._step(turn, other) @ shrunk
+        affine: Affine = rescaling(THUMBNAIL, other.picture.size) @ self._step(turn, other) @ shrunk
+        return affine
 
     def _step(self, turn: Turn, other: "Gist") -> Affine:
         """A slight crop or tilt, by enhanced correlation (Evangelidis and Psarakis 2008)."""
-        step, stop = (
-            np.eye(3, dtype=np.float32),
-            (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3),
-        )
+        step = np.eye(3, dtype=np.float32)
         try:
             _, step[:2] = cv2.findTransformECC(
-                turn(self.thumbnail), other.thumbnail, step[:2].copy(), cv2.MOTION_AFFINE, stop
+                turn(self.thumbnail), other.thumbnail, step[:2].copy(), cv2.MOTION_AFFINE, _STOP
             )
         except cv2.error:  # its way of saying that the correlation would only fall
             return np.eye(3)
@@ -71,4 +70,4 @@ def too_plain(picture: Picture) -> bool:
     """Whether a picture is so small, or so near a flat colour or gradient, that it fits any."""
     grey = cv2.cvtColor(picture.preview, cv2.COLOR_RGB2GRAY)
     detail = cv2.absdiff(grey, cv2.blur(grey, (21, 21)))[10:-10, 10:-10]
-    return min(picture.size) < LEAST_SIDE or np.count_nonzero(detail > 3) <= 2e-4 * detail.size
+    return min(picture.size) < LEAST_SIDE or int(np.count_nonzero(detail > 3)) <= 2e-4 * detail.size

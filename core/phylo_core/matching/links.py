@@ -106,12 +106,8 @@ def _refine(source: Picture, target: Picture, guess: Affine, softness: float) ->
     strayed = np.linalg.norm(spots @ step[:, :2].T + step[:, 2] - went, axis=1)
     if (error := float(np.median(strayed))) > LOOSE_ERROR:
         return None
-    affine = (
-        _enlarging(target)
-        @ np.vstack([step, [0, 0, 1]])
-        @ affine
-        @ np.linalg.inv(_enlarging(source))
-    )
+    affine = np.vstack([step, [0, 0, 1]]) @ affine
+    affine = _enlarging(target) @ affine @ np.linalg.inv(_enlarging(source))
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
     coarseness = max(1.0, 200 / max(grey.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)

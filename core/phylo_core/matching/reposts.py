@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from phylo_core.arrays import Array, Edge
+from phylo_core.images.turns import TURNS
 from phylo_core.matching.gists import ALIKE, Gist
 from phylo_core.matching.links import Link, Links, link_frames, recalled
 from phylo_core.table import spanning
@@ -22,8 +23,8 @@ def link_reposts(gists: Sequence[Gist], work: Work) -> Links:
     patterns = np.array([gist.pattern for gist in gists])
 
     def nearest(start: int) -> dict[Edge, float]:
-        turned = np.array([gist.turned for gist in gists[start : start + AT_ONCE]])
-        likeness = (np.vstack(turned) @ patterns.T).reshape(*turned.shape[:2], -1).max(axis=1)
+        turned = np.vstack([gist.turned for gist in gists[start : start + AT_ONCE]])
+        likeness = (turned @ patterns.T).reshape(-1, len(TURNS), len(gists)).max(axis=1)
         return {
             (min(node, other), max(node, other)): row[other]
             for node, row in enumerate(likeness, start)
@@ -40,9 +41,8 @@ def link_reposts(gists: Sequence[Gist], work: Work) -> Links:
     untried, links = dict.fromkeys(sorted(likeness, key=lambda pair: -likeness[pair])), Links()
     for round_ in range(1, ROUNDS + 1):
         wanted = [pair for pair in spanning(len(gists), [*links, *untried]) if pair in untried]
-        for pair, one in zip(
-            wanted, work.map(LINKING.part(round_, ROUNDS), attempt, wanted), strict=True
-        ):
+        made = work.map(LINKING.part(round_, ROUNDS), attempt, wanted)
+        for pair, one in zip(wanted, made, strict=True):
             del untried[pair]
             if one:
                 links[pair] = one

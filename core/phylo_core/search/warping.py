@@ -10,7 +10,7 @@ import numpy as np
 from phylo_core.arrays import Affine, Array, Pixels
 from phylo_core.images.resize import lay_over, rescaling, size_of
 from phylo_core.matching.keypoints import Keypoints, carry, plausible, register
-from phylo_core.matching.views import relief
+from phylo_core.matching.relief import relief
 
 LEAST_SIDE = 24
 GIST = (16, 16)

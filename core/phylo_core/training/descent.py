@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
 def train(
     lessons: Sequence[Lesson], recipe: Recipe, seed: int, unseen: range = range(0)
 ) -> Network:
-    """One network, by AdamW (Loshchilov and Hutter 2019), from the lessons that are not `unseen`."""
+    """One network, by AdamW (Loshchilov and Hutter 2019), from all but the `unseen` lessons."""
     rng = np.random.default_rng(seed)
     network = _untrained(np.vstack([lesson.inputs[::7] for lesson in lessons]), recipe.widths, rng)
     moments = {name: np.zeros((2, *getattr(network, name).shape), np.float32) for name in WEIGHTS}

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from phylo_core.compare.learned.model import Model
+from phylo_core.compare.learned.network import Network
+from phylo_core.errors import PhyloError
 from phylo_core.training.descent import Lesson, Recipe, together, train
 from phylo_core.training.lessons import Group, groups_of
 from phylo_core.training.shots import Sources
@@ -29,6 +31,8 @@ def train_model(sources: Sources, folder: Path, cases: int, seed: int, work: Wor
 
     simulated = work.map(SIMULATING, act_out, range(cases))
     groups = [group for some in work.map(SCREENING, groups_of, simulated) for group in some]
+    if len(groups) < FOLDS:
+        raise PhyloError("That is too little to learn from. Ask for more cases")
     screens = _by_fold(list(map(Group.for_screen, groups)), seed, work)
     kins = _by_fold(list(map(Group.for_kin, groups)), seed, work)
 

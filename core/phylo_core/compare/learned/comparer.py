@@ -62,10 +62,7 @@ def compare(
 
 def _measured(evidence: Evidence, rows: Array) -> tuple[dict[Edge, Affine], dict[Edge, float]]:
     """The map and the sharpness of some edges."""
-    edges = list(
-        zip(evidence.parents[rows].tolist(), evidence.children[rows].tolist(), strict=True)
-    )
-    maps, sharpness = np.linalg.inv(evidence.backward[rows]), evidence.features[rows, SHARPNESS]
-    return dict(zip(edges, maps, strict=True)), dict(
-        zip(edges, np.exp(sharpness).tolist(), strict=True)
-    )
+    edges = list(map(tuple, np.c_[evidence.parents, evidence.children][rows].tolist()))
+    maps = dict(zip(edges, np.linalg.inv(evidence.backward[rows]), strict=True))
+    sharpness = np.exp(evidence.features[rows, SHARPNESS]).tolist()
+    return maps, dict(zip(edges, sharpness, strict=True))

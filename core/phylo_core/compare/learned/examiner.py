@@ -30,7 +30,6 @@ CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
 
 Measured = Sequence[Array]
 """An edge's refined map and its features, then whatever its contests need."""
-Measure = Callable[[Callable[[], Pyramid], int, int, Affine], Measured]
 Rival = tuple[tuple[Array, Array, Array], Array]
 """How each block of the tiles fared, and each cell of the frame."""
 
@@ -54,7 +53,7 @@ class Examiner:
             parents, children = np.nonzero(pairs)
             stage = SCREENING if pairs is alignment.related else SCREENING.part(round_, walk.ROUNDS)
             backward = alignment.maps(children, parents)
-            new = self._each(stage, self._quick, parents, children, backward)
+            new = self._each(stage, parents, children, backward, thorough=False)
             for (parent, child), measured in zip(np.argwhere(pairs).tolist(), new, strict=True):
                 found[parent, child] = measured
                 misses[parent, child] = measured[1][residuals.MISSES] or NO_TILES
@@ -66,7 +65,7 @@ class Examiner:
     def examine(self, screened: Evidence, chosen: Array) -> Evidence:
         """Look thoroughly at the edges that `chosen` marks, which must include their reverses."""
         parents, children = screened.parents[chosen], screened.children[chosen]
-        found = self._each(FITTING, self._thorough, parents, children, screened.backward[chosen])
+        found = self._each(FITTING, parents, children, screened.backward[chosen], thorough=True)
 
         def into(child: int) -> list[tuple[int, int, Array]]:
             steps, detail = self._tiles[child].steps, frames.detail(self._pictures[child])
@@ -87,26 +86,20 @@ class Examiner:
         )
 
     def _each(
-        self,
-        stage: Stage,
-        measure: Measure,
-        parents: Array,
-        children: Array,
-        backward: Affine,
+        self, stage: Stage, parents: Array, children: Array, backward: Affine, *, thorough: bool
     ) -> list[Measured]:
         """One task for each parent, which decodes it at most once."""
+        measure = self._thorough if thorough else self._quick
 
         def from_one(parent: int) -> list[Measured]:
             source, found = self._pictures[parent], []
             edges = range(*np.searchsorted(parents, [parent, parent + 1]))
-            shrink = (
-                None if stage == FITTING else np.sqrt(abs(np.linalg.det(backward[edges])).max())
-            )
-            levels = cache(lambda: pyramid(self._store[source], shrink))
+            shrink = np.sqrt(abs(np.linalg.det(backward[edges])).max())
+            levels = cache(lambda: pyramid(self._store[source], None if thorough else shrink))
             for edge in edges:
                 self._work.check()
                 target = self._pictures[children[edge]]
-                key = f"{measure.__name__[1:]} {source.sha256} {target.sha256}"
+                key = f"{'thorough' if thorough else 'quick'} {source.sha256} {target.sha256}"
                 task = partial(measure, levels, parent, children[edge], backward[edge])
                 found.append(self._work.memo.recall(key, task))
             return found

@@ -36,7 +36,7 @@ def pyramid(pixels: Pixels, shrink: float | None = None) -> Pyramid:
     The glow is how much brighter, in quarters of a level, averaging in linear light would leave it.
     Given the most that quick fits will `shrink` the picture, only the levels they read are made.
     """
-    levels, glows = [pixels], [np.zeros((1, 1, 1), np.uint8)]
+    levels, glows = [pixels], list[Array]([np.zeros((1, 1, 1), np.uint8)])
     while len(levels) < LEVELS and (shrink is None or shrink > 2 ** len(levels)):
         levels.append(cv2.pyrDown(levels[-1]))
     if shrink is None:
