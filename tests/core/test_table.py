@@ -1,7 +1,7 @@
 import numpy as np
 
 from phylo_core import ROOT
-from phylo_core.table import Table, connected
+from phylo_core.table import Table, connected, spanning
 from planted import random_costs
 
 
@@ -20,3 +20,7 @@ def test_joined_tables_take_new_numbers_but_the_root_keeps_its_own():
 
 def test_connected_groups():
     assert connected(6, [(4, 1), (5, 3), (1, 5)]) == [[0], [1, 3, 4, 5], [2]]
+
+
+def test_spanning_drops_each_edge_that_closes_a_cycle():
+    assert spanning(4, [(0, 1), (2, 3), (1, 0), (1, 2), (0, 3)]) == [(0, 1), (2, 3), (1, 2)]

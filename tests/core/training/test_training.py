@@ -58,7 +58,7 @@ def test_descent_learns_which_input_marks_the_true_edges():
 
 
 def test_training_gives_a_model_shaped_like_the_one_that_ships(sources, tmp_path):
-    (tmp_path / "model.npz").write_bytes(train_model(sources, tmp_path, 2, 1, Work()).to_bytes())
+    (tmp_path / "model.npz").write_bytes(train_model(sources, tmp_path, 4, 1, Work()).to_bytes())
     with np.load(tmp_path / "model.npz") as arrays:
         for name in Model._fields:
             assert Network.unpack(arrays, name).first.shape == getattr(shipped(), name).first.shape
