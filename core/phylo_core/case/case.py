@@ -17,7 +17,7 @@ from phylo_core.case.results import pack_settings
 from phylo_core.case.review import Reviewed, review
 from phylo_core.case.verification import Verification, rehash, verify
 from phylo_core.errors import CancelledError, PhyloError
-from phylo_core.images.files import Paths, Skipped, find_files
+from phylo_core.images.files import Paths, Skipped, absolute, find_files
 from phylo_core.images.reader import read
 from phylo_core.pipeline import analyze, conclude
 from phylo_core.settings import Settings
@@ -66,7 +66,7 @@ class Case(CaseFile):
 
     def remove(self, paths: Paths) -> None:
         """Take some of `sources` out, from the next run on."""
-        gone = _absolute(paths)
+        gone = absolute(paths)
         if unknown := set(gone) - set(self.sources):
             raise PhyloError(f"{min(unknown)} is not one of the case's sources")
         with self._database.transaction() as connection:
@@ -144,7 +144,7 @@ class Case(CaseFile):
             with self._database.transaction() as connection:
                 store.set_sources(connection, moving.moved_sources(self.sources, moves))
                 store.move_files(connection, moves | others)
-                where = ", ".join(map(str, _absolute(folder)))
+                where = ", ".join(map(str, absolute(folder)))
                 store.log(connection, "Evidence found again", f"{len(moves):,} in {where}")
             self.result = store.load(self._database)
         return len(moves)
@@ -198,7 +198,7 @@ class Case(CaseFile):
         )
 
     def _with(self, paths: Paths) -> list[Path]:
-        sources, added = self.sources, _absolute(paths)
+        sources, added = self.sources, absolute(paths)
         if missing := [path for path in added if not os.path.lexists(path)]:
             raise PhyloError(f"No such file or folder: {', '.join(map(str, missing))}")
         _require_online(sources)
@@ -216,11 +216,6 @@ class Case(CaseFile):
             yield replace(work or Work(), memo=memo)
         finally:
             memo.save()
-
-
-def _absolute(paths: Paths) -> list[Path]:
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [Path(os.path.normpath(Path(path).absolute())) for path in paths]
 
 
 def _require_online(sources: Sequence[Path]) -> None:

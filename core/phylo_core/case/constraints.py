@@ -8,7 +8,7 @@ from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT, Edge, Forest
 from phylo_core.case.records import Override
 from phylo_core.errors import PhyloError
-from phylo_core.forests.edmonds import cheapest_branching
+from phylo_core.forests.edmonds import beyond_any_forest, cheapest_branching
 from phylo_core.forests.trees import root_of_each
 from phylo_core.table import Table
 
@@ -62,10 +62,7 @@ class Constraints:
         forest = own.copy()
         for family in (kin for kin in self._analysis.families if not pins.isdisjoint(kin)):
             matrix = costs.among(family)
-            dearer_than_any_tree = 1 + 2 * len(family) * abs(matrix[np.isfinite(matrix)]).max(
-                initial=0
-            )
-            fewest = cheapest_branching(matrix, root_cost=dearer_than_any_tree)
+            fewest = cheapest_branching(matrix, root_cost=beyond_any_forest(matrix))
             forest[family] = np.array([*family, ROOT])[fewest]
         forest = self.enforced(forest)
         under = np.isin(root_of_each(forest), list(pins)) & (forest != own)

@@ -19,7 +19,7 @@ def find_moved(files: Sequence[Picture], folder: Paths, work: Work) -> dict[Path
     """The new place of each file that is missing or changed, if it is at or under `folder`."""
     state = rehash(files, work, Stage(HASHING.name, 0.0, LOOKING.start))
     lost = state.missing + state.changed
-    sizes, taken = {file.file_size for file in lost}, {f.path for f in files if f not in lost}
+    sizes, taken = {file.file_size for file in lost}, {f.path for f in {*files} - {*lost}}
     found = (file.path for file in find_files(folder, work.check) if file.path not in taken)
     paths = [path for path in found if os.path.isfile(path) and path.stat().st_size in sizes]  # noqa: PTH113
     places = defaultdict(list)
@@ -35,13 +35,13 @@ def find_moved(files: Sequence[Picture], folder: Paths, work: Work) -> dict[Path
 
 def moved_folders(sources: Sequence[Path], moves: Mapping[Path, Path]) -> dict[Path, Path]:
     """The new place of each source that is gone, if its files kept their places within it."""
-    folders = {}
-    for source in sources:
-        for old, new in moves.items():
-            depth = len(old.parts) - len(source.parts)
-            if old.is_relative_to(source) and _shared_end(old, new) >= depth:
-                folders[source] = Path(*new.parts[: len(new.parts) - depth])
-    return {source: place for source, place in folders.items() if not os.path.lexists(source)}
+    gone = {source for source in sources if not os.path.lexists(source)}
+    return {
+        source: place
+        for old, new in moves.items()
+        for depth, (source, place) in enumerate(zip(_upwards(old), _upwards(new), strict=False))
+        if source in gone and _shared_end(old, new) >= depth
+    }
 
 
 def moved_sources(sources: Sequence[Path], moves: Mapping[Path, Path]) -> list[Path]:
@@ -54,7 +54,12 @@ def moved_sources(sources: Sequence[Path], moves: Mapping[Path, Path]) -> list[P
         or os.path.lexists(source)
         or not any(old.is_relative_to(source) for old in moves)
     ]
-    return kept + [new for new in moves.values() if not any(map(new.is_relative_to, kept))]
+    held = set(kept)
+    return kept + [new for new in moves.values() if held.isdisjoint(_upwards(new))]
+
+
+def _upwards(path: Path) -> tuple[Path, ...]:
+    return path, *path.parents
 
 
 def _shared_end(one: Path, other: Path) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from phylo_core.arrays import Array
 from phylo_core.images.files import File
 from phylo_core.images.jpeg import Jpeg
-from phylo_core.images.previews import pack
+from phylo_core.images.previews import pack, unpack
 from phylo_core.images.reader import Picture
 
 
@@ -43,6 +43,7 @@ def pack_picture(picture: Picture) -> tuple[str, bytes]:
 
 
 def unpack_picture(file: File, sha256: str, packed: str, preview: bytes) -> Picture:
+    unpack(preview)  # so that damage shows now, and not when the picture is drawn
     facts = json.loads(packed)
     jpeg = facts["jpeg"]
     return Picture(

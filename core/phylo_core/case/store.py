@@ -118,5 +118,5 @@ def load(database: Database) -> Reviewed | None:
                 groups.setdefault(node, []).append(unpack_picture(file, *picture))
         found = {k: unpack_result(v, list(groups.values()), skipped) for k, v in results.items()}
         return Reviewed.of(found.get("reviewed", found["machine"]), found["machine"], standing)
-    except (zlib.error, OSError, ValueError, TypeError, KeyError) as error:
+    except (zlib.error, PhyloError, OSError, ValueError, TypeError, KeyError) as error:
         raise PhyloError(f"Cannot use the case {database.path}: its result is damaged") from error

@@ -19,6 +19,11 @@ def cheapest_branching(costs: Array, *, root_cost: float | None = None) -> Fores
     return _solve(entering, root_cost is None)
 
 
+def beyond_any_forest(costs: Array) -> float:
+    """More than the costs of any two forests can differ by."""
+    return float(1 + 2 * len(costs) * np.abs(costs[np.isfinite(costs)]).max(initial=0))
+
+
 @kernel
 def _solve(entering: Array, spanning: bool) -> Forest:
     """Follow cheapest entering edges backwards, contracting each cycle into its first slot.

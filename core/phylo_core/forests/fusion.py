@@ -7,7 +7,7 @@ import numpy as np
 
 from phylo_core.arrays import ROOT, Array, Forest
 from phylo_core.errors import PhyloError
-from phylo_core.forests.edmonds import cheapest_branching
+from phylo_core.forests.edmonds import beyond_any_forest, cheapest_branching
 from phylo_core.forests.likeliest import likeliest
 from phylo_core.forests.published import StopRule, aob, aok, eaob
 from phylo_core.settings import Settings
@@ -88,9 +88,7 @@ def _stop_rule(settings: Settings) -> StopRule:
 
 def _elect(costs: Array, votes: Array, *, trees: int) -> Forest:
     """The most voted roots, and the most voted branching under them. Costs only break ties."""
-    linked = np.isfinite(costs)
-    tie_break = costs / (1 + 2 * len(costs) * np.abs(costs[linked]).max(initial=0))
-    ballot = tie_break - votes[:ROOT]
+    ballot = costs / beyond_any_forest(costs) - votes[:ROOT]
     roots = np.lexsort((-costs.min(axis=0, initial=np.inf), -votes[ROOT]))[:trees]
     ballot[:, roots] = np.inf
     return cheapest_branching(ballot)

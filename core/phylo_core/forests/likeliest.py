@@ -3,7 +3,7 @@
 import numpy as np
 
 from phylo_core.arrays import ROOT, Array, Forest
-from phylo_core.forests.edmonds import cheapest_branching
+from phylo_core.forests.edmonds import beyond_any_forest, cheapest_branching
 
 BISECTIONS = 50
 
@@ -13,7 +13,7 @@ def likeliest(costs: Array, *, trees: int | None = None) -> Forest:
     if trees is None:
         return cheapest_branching(costs, root_cost=0.0)
     # The dearer a root is, the fewer there are.
-    high = 1 + 2 * len(costs) * np.abs(costs[np.isfinite(costs)]).max(initial=0)
+    high = beyond_any_forest(costs)
     low = -high
     for _ in range(BISECTIONS):
         middle = (low + high) / 2

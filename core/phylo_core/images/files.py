@@ -30,6 +30,12 @@ class Skipped(File):
     reason: str
 
 
+def absolute(paths: Paths) -> list[Path]:
+    """Unlike `Path.resolve`, this keeps a link's own name."""
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+
+
 def find_files(
     paths: Paths, check: Callable[[], None] = lambda: None, *, most: int | None = None
 ) -> list[File]:
@@ -39,10 +45,7 @@ def find_files(
     reason. If none exists there is nothing to report on, and `PhyloError` is raised. `check` is
     called at every entry, and stops the search by raising.
     """
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    # Unlike `resolve`, this keeps a link's own name.
-    given = [Path(os.path.normpath(Path(path).absolute())) for path in paths]
-    if not given:
+    if not (given := absolute(paths)):
         return []
     if not any(map(os.path.lexists, given)):
         raise PhyloError(f"No such file or folder: {', '.join(map(str, given))}")

@@ -6,11 +6,10 @@ from functools import lru_cache
 from PIL import Image
 
 from phylo_core.arrays import Pixels
-from phylo_core.errors import PhyloError
 from phylo_core.images.decoding import decode
 
 PREVIEW_SIDE = 320
-UNPACKED = 512
+AT_HAND = 512
 
 
 class Preview:
@@ -20,7 +19,7 @@ class Preview:
         if picture is None:
             raise AttributeError("A preview has no default")
         held: Pixels | bytes = vars(picture)["preview"]
-        return _unpacked(held) if isinstance(held, bytes) else held
+        return unpack(held) if isinstance(held, bytes) else held
 
     def __set__(self, picture: object, held: Pixels | bytes) -> None:
         vars(picture)["preview"] = held
@@ -31,11 +30,8 @@ def pack(preview: Pixels) -> bytes:
     return saved.getvalue()
 
 
-@lru_cache(UNPACKED)
-def _unpacked(packed: bytes) -> Pixels:
-    try:
-        preview = decode(packed).shown(PREVIEW_SIDE)
-    except OSError as error:
-        raise PhyloError("A preview that the case holds is damaged") from error
+@lru_cache(AT_HAND)
+def unpack(packed: bytes) -> Pixels:
+    preview = decode(packed).shown(PREVIEW_SIDE)
     preview.flags.writeable = False
     return preview

@@ -148,6 +148,23 @@ def test_stale_measurements_are_not_reused(case, measured, monkeypatch, what):
     assert sql(case.path, "SELECT count(DISTINCT tag) FROM measurements") == [(1,)]
 
 
+@pytest.mark.parametrize("released", [False, True])
+def test_an_added_file_with_the_pixels_of_a_stored_one_is_identical(case, evidence, released):
+    stored = case.result.images[0]
+    if released:
+        facts = "json_set(facts, '$.pixel_digest', sha256)"
+        sql(case.path, f"UPDATE pictures SET tag = 'earlier', facts = {facts}")
+    Image.fromarray(stored.load()).save(evidence / "same.png")
+    identical = to_json(case.run())["identical"]
+    assert any({stored.name, "same.png"} <= set(names) for names in identical)
+
+
+def test_a_damaged_preview_is_noticed_on_opening(case):
+    sql(case.path, "UPDATE pictures SET preview = substr(preview, 1, 99)")
+    with Case(case.path) as again, pytest.raises(PhyloError, match="its result is damaged"):
+        again.finished()
+
+
 def test_a_file_changed_with_the_same_size_and_date_is_noticed(case, evidence):
     path = evidence / "turned.jpg"
     status, data = path.stat(), bytearray(path.read_bytes())
