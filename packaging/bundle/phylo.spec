@@ -33,7 +33,9 @@ def used(entries):
 def linked(binaries):
     """Without the system's libraries that only unused files needed, such as all of GTK."""
     own = [entry for entry in binaries if not licences.is_system_library(Path(entry[1]))]
-    needed = {name for name, _, _ in binary_dependency_analysis(own)}
+    needed = {
+        name for name, _, _ in binary_dependency_analysis(own, symlink_suppression_patterns=[])
+    }
     return [entry for entry in binaries if entry[0] in needed or "libpython" in entry[0]]
 
 
