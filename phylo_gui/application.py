@@ -7,10 +7,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QSettings, Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from phylo_core.version import VERSION
+from phylo_gui.home import home_folder
 from phylo_gui.system import unreachable_display
 from phylo_gui.widgets import theme
 from phylo_gui.window import Window
@@ -22,8 +23,7 @@ NEVER = 2**31 - 1
 
 def show_window(paths: Sequence[Path], *, sample: bool) -> int:
     prepare(application := _start())
-    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    window = Window(QSettings(), Path(home))
+    window = Window(QSettings(), home_folder())
     sys.excepthook = lambda _kind, error, _trace: window.warn("That did not work", explain(error))
     for number in (signal.SIGINT, signal.SIGTERM):
         # Nobody is there to be asked, so unsaved work is kept and offered back.
