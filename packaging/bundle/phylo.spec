@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller import isolated
 from PyInstaller.depend.bindepend import binary_dependency_analysis
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
@@ -12,12 +13,12 @@ import licences
 
 # Optional imports of the libraries, and all that only training or a cluster needs.
 UNUSED_MODULES = """
-    _cffi_backend cffi cloudpickle colorama coverage dask distributed hypothesis jinja2 mypy psutil
+    _cffi_backend cffi cloudpickle coverage dask distributed hypothesis jinja2 mypy psutil
     pydoc_data pygments pytest pyvips readline scipy setuptools ssl tkinter yaml
     phylo_core.training PySide6.QtDBus PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools
 """.split()
 UNUSED_FILES = re.compile(
-    r"""cv2/data/ | pyqtgraph/icons/peegee | numba/np/ufunc/(tbb|omp)pool | libQt6(Egl|Network)
+    r"""cv2/data/ | numba/np/ufunc/(tbb|omp)pool | libQt6(Egl|Network)
     | PySide6/(Qt/)?translations/ | plugins/(egldevice|generic|networkinformation|tls)
     | platforms/(lib)?q(egl|linuxfb|minimal|vk|vnc) | platformthemes/libqgtk
     | libmvec  # part of the C library, and so must be the user's own
@@ -39,14 +40,24 @@ def linked(binaries):
     return [entry for entry in binaries if entry[0] in needed or "libpython" in entry[0]]
 
 
+@isolated.decorate
+def import_without(modules, unused):
+    """A library that does need an unused module fails here, and not on the user's machine."""
+    import importlib
+    import sys
+
+    sys.modules.update(dict.fromkeys(unused))
+    for module in modules:
+        importlib.import_module(module)
+
+
+modules = collect_submodules("phylo_core", lambda name: "training" not in name)
+modules += collect_submodules("phylo_gui")
+import_without(modules, UNUSED_MODULES)
 found = Analysis(
     ["main.py"],
     pathex=[SPECPATH],
-    hiddenimports=[
-        "bundled_kernels",
-        *collect_submodules("phylo_core", lambda name: "training" not in name),
-        *collect_submodules("phylo_gui"),
-    ],
+    hiddenimports=["bundled_kernels", *modules],
     datas=collect_data_files("phylo_resources") + collect_data_files("phylo_gui"),
     excludes=UNUSED_MODULES,
     # A case records a hash of the core's source, and numba keeps its kernels beside it.
