@@ -127,11 +127,12 @@ def test_flat_and_tiny_pictures_are_too_plain_and_never_linked(tmp_path):
     for level in (128, 129):
         Image.new("L", (300, 200), level).save(tmp_path / f"{level}.jpg")
     Image.linear_gradient("L").save(tmp_path / "gradient.png")
+    lettered(Image.new("L", (1200, 1600), 255), "Page 1", (90, 90)).save(tmp_path / "page.png")
     photo(side=12).save(tmp_path / "tiny.png")
     photo().save(tmp_path / "photo.jpg")
     found = Named(tmp_path)
     assert {found.names[node] for node in found.analysis.plain} == set(found.names) - {"photo.jpg"}
-    assert len(found.analysis.families) == 5
+    assert len(found.analysis.families) == 6
 
 
 def test_panels_that_overlap_share_a_region_and_lettering_links_nothing(tmp_path):

@@ -11,6 +11,7 @@ from threading import Lock
 
 import cv2
 import PIL
+import simplejpeg
 
 from phylo_core.arrays import Array
 from phylo_core.case.database import Database
@@ -41,6 +42,7 @@ def provenance() -> dict[str, str]:
         "Model": hashlib.sha256(SHIPPED.read_bytes()).hexdigest(),
         "OpenCV": cv2.__version__,
         "Pillow": PIL.__version__,
+        "simplejpeg": simplejpeg.__version__,
     }
 
 

@@ -11,6 +11,7 @@ from phylo_core.images.resize import rescaling
 from phylo_core.images.turns import TURNS, Turn
 
 LEAST_SIDE = 24
+SPECK = 0.11
 THUMBNAIL = 48, 48
 PATTERN = 16, 16
 ALIKE = 0.7
@@ -67,7 +68,9 @@ def stretched_grey(preview: Pixels) -> Array:
 
 
 def too_plain(picture: Picture) -> bool:
-    """Whether a picture is so small, or so near a flat colour or gradient, that it fits any."""
+    """Whether a picture is tiny, or a flat colour or gradient but for a speck, and so fits any."""
     grey = cv2.cvtColor(picture.preview, cv2.COLOR_RGB2GRAY)
-    detail = cv2.absdiff(grey, cv2.blur(grey, (21, 21)))[10:-10, 10:-10]
-    return min(picture.size) < LEAST_SIDE or int(np.count_nonzero(detail > 3)) <= 2e-4 * detail.size
+    detail = (cv2.absdiff(grey, cv2.blur(grey, (21, 21)))[10:-10, 10:-10] > 3).view(np.uint8)
+    if min(picture.size) < LEAST_SIDE or np.count_nonzero(detail) <= 2e-4 * detail.size:
+        return True
+    return max(cv2.boundingRect(detail)[2:]) < SPECK * max(detail.shape)

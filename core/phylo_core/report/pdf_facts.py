@@ -33,6 +33,7 @@ LIBRARIES = {
     "OpenCV": "cv2",
     "Pillow": "PIL",
     "pillow-heif": "pillow_heif",
+    "simplejpeg": "simplejpeg",
     "typst": "typst",
 }
 

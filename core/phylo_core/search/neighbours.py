@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from phylo_core.arrays import Array
+from phylo_core.matching.gists import PATTERN
 from phylo_core.matching.keypoints import Keypoints
 from phylo_core.matching.views import View
 from phylo_core.search.model import SHIPPED, Model
@@ -35,13 +36,13 @@ class Neighbours:
         ]
         uses = 1 + sum(np.diff(shelf.starts) for shelf in self._shelves)
         self._rarity = np.log1p(len(views) / uses).astype(np.float32)
-        self._gists = np.array([view.gist.pattern for view in views])
+        self._gists = _halved(np.array([view.gist.pattern for view in views])).T.copy()
 
     def __call__(self, view: View, allowed: Array) -> Array:
         """The indices of the likeliest among the views that `allowed` marks."""
         keypoints = view.keypoints
         votes = np.maximum(self._votes(keypoints), self._votes(keypoints.mirrored))
-        gists = (view.gist.turned @ self._gists.T).max(axis=0)
+        gists = (_halved(view.gist.turned) @ self._gists).max(axis=0)
         best = (_highest(votes, allowed, BY_KEYPOINTS), _highest(gists, allowed, BY_GIST))
         return np.union1d(*best)
 
@@ -53,6 +54,14 @@ class Neighbours:
 @cache
 def _vocabulary() -> Vocabulary:
     return Model.from_bytes(SHIPPED.read_bytes()).vocabulary
+
+
+def _halved(patterns: Array) -> Array:
+    """Every query scans them all, and at a quarter of the size they stay in the cache."""
+    across, down = (side // 2 for side in PATTERN)
+    return np.asarray(patterns.reshape(-1, down, 2, across, 2).sum((2, 4))).reshape(
+        -1, down * across
+    )
 
 
 def _highest(scores: Array, allowed: Array, count: int) -> Array:
