@@ -73,4 +73,4 @@ def too_plain(picture: Picture) -> bool:
     detail = (cv2.absdiff(grey, cv2.blur(grey, (21, 21)))[10:-10, 10:-10] > 3).view(np.uint8)
     if min(picture.size) < LEAST_SIDE or np.count_nonzero(detail) <= 2e-4 * detail.size:
         return True
-    return max(cv2.boundingRect(detail)[2:]) < SPECK * max(detail.shape)
+    return bool(max(cv2.boundingRect(detail)[2:]) < SPECK * max(detail.shape))

@@ -12,11 +12,11 @@
   ],
   learned: [
     The pictures are aligned once, by their frames or keypoints and then by their pixels. Each
-    candidate parent is resampled onto small tiles of the child, and fitted to them in tone and sharpness. A small
-    neural network, trained on simulated edits, scores how well compression alone explains what is
-    left. Where that leaves a doubt, a closer fit and the whole frames are weighed too. The score is the cost of that link: the
-    lower the cost, the better the odds of the link against the child being a root. Unlikely pairs
-    are ruled out without a full comparison.
+    candidate parent is resampled onto small tiles of the child, and fitted to them in tone and
+    sharpness. A small neural network, trained on simulated edits, scores how well compression alone
+    explains what is left. Where that leaves a doubt, a closer fit and the whole frames are weighed
+    too. The score is the cost of that link: the lower the cost, the better the odds of the link
+    against the child being a root. Unlikely pairs are ruled out without a full comparison.
   ],
 )
 
