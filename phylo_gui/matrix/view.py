@@ -1,5 +1,6 @@
 """The heat map's place in the window: it is built only while it can be seen."""
 
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ class MatrixView(QWidget):
         self.setLayout(self._layout)
         self._runner = session.new_runner()
         self._runner.finished.connect(self._draw)
+        self._runner.failed.connect(partial(session.refused.emit, "The matrix cannot be drawn"))
         session.changed.connect(self._refresh)
         session.algorithm_changed.connect(self._refresh)
         session.selection_changed.connect(self._mark)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from phylo_core.arrays import Size
 from phylo_core.errors import PhyloError
-from phylo_core.images.files import File, Paths, Skipped, find_files
+from phylo_core.images.files import File, Paths, Skipped, absolute, find_files
 from phylo_core.images.reader import PREVIEW_SIDE, read
 from phylo_core.search import database, drives, features
 from phylo_core.search.library import Entry, Folder, Library
@@ -46,7 +46,7 @@ def index(
 
     A library is created if absent. `method` ("verified" or "paper") and `model` are fixed then.
     """
-    work, target, given = work or Work(), Path(library), _absolute(paths)
+    work, target, given = work or Work(), Path(library), absolute(paths)
     present = [path for path in given if os.path.lexists(path)]
     if not os.path.lexists(target):
         if method not in {None, *SIDES}:
@@ -78,9 +78,7 @@ def index(
 def forget(paths: Paths, library: str | os.PathLike[str]) -> int:
     """Drop all that a library holds under some paths, online or not. Returns how many files."""
     with Library(library) as opened:
-        opened.forget(
-            gone := {entry for path in _absolute(paths) for entry in opened.entries(path)}
-        )
+        opened.forget(gone := {entry for path in absolute(paths) for entry in opened.entries(path)})
     return len(gone)
 
 
@@ -133,9 +131,4 @@ def _refuse(absent: Sequence[Path]) -> None:
 
 
 def _names(path: Path) -> list[Path]:
-    return [*_absolute(path), path.resolve()]
-
-
-def _absolute(paths: Paths) -> list[Path]:
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [Path(os.path.normpath(Path(path).absolute())) for path in paths]
+    return [*absolute(path), path.resolve()]
