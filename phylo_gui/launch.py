@@ -23,7 +23,7 @@ def main() -> int:
 
 def _open_window(paths: Sequence[Path], sample: bool) -> int:
     """Exits without the freeze, since Qt saves its settings when they are collected."""
-    from phylo_core.preparing import preparing_meanwhile
+    from phylo_core.stages.preparing import preparing_meanwhile
     from phylo_gui.start import run
 
     with preparing_meanwhile():

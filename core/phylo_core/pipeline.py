@@ -17,18 +17,18 @@ from phylo_core.images.files import Paths, Skipped, find_files
 from phylo_core.images.metadata import claimed_dates
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
-from phylo_core.joining import join
 from phylo_core.matching.alignment import Alignment
-from phylo_core.pasting import find_donors
-from phylo_core.preparing import preparing
-from phylo_core.reading import drop_lost, measured, read_files
 from phylo_core.settings import Settings
-from phylo_core.survey import Survey
+from phylo_core.stages.joining import join
+from phylo_core.stages.pasting import find_donors
+from phylo_core.stages.preparing import preparing
+from phylo_core.stages.reading import drop_lost, measured, read_files
+from phylo_core.stages.survey import Survey
 from phylo_core.table import Table
 from phylo_core.work import Progress, Stage, Work, single_threaded_libraries
 
 DATING = Stage("Reading dates", 0.15, 0.15)
-COMPARING = Stage("Comparing", 0.42, 0.97)
+COMPARING = Stage("Comparing", 0.45, 0.97)
 DESCRIBING = Stage("Measuring changes", 0.9, 0.97)
 
 Finished = dict[tuple[Picture, ...], Analysis]

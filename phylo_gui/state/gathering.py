@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from phylo_core import Analysis, Progress
-from phylo_core.joining import side_by_side
+from phylo_core.stages.joining import side_by_side
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.workers import Finding
 

@@ -13,9 +13,9 @@ from pypdf import PdfReader
 from phylo_core import PhyloError, Work, analyze, export, export_pdf
 from phylo_core.images.files import find_files, printable
 from phylo_core.images.store import PixelStore
-from phylo_core.reading import read_files
 from phylo_core.search.indexing import index
 from phylo_core.search.searcher import Searcher
+from phylo_core.stages.reading import read_files
 from planted import photo
 
 PHOTO = photo("coffee", 240)

@@ -13,7 +13,7 @@ from phylo_core.images.reader import read
 from phylo_core.matching import grouping
 from phylo_core.matching.alignment import align
 from phylo_core.matching.links import Link
-from phylo_core.survey import VIEWING
+from phylo_core.stages.survey import VIEWING
 from planted import FAMILY, photo, write_family
 
 

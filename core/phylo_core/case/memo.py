@@ -19,7 +19,7 @@ from phylo_core.case.packing import pack_arrays, pack_picture, unpack_arrays, un
 from phylo_core.compare.learned.model import SHIPPED
 from phylo_core.images.files import File
 from phylo_core.images.reader import Picture
-from phylo_core.reading import PictureMemo, sha256_of
+from phylo_core.stages.reading import PictureMemo, sha256_of
 from phylo_core.version import VERSION
 
 SAVE_SECONDS = 0.5

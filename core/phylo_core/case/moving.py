@@ -9,7 +9,7 @@ from pathlib import Path
 from phylo_core.case.verification import HASHING, rehash
 from phylo_core.images.files import Paths, find_files
 from phylo_core.images.reader import Picture
-from phylo_core.reading import sha256_of
+from phylo_core.stages.reading import sha256_of
 from phylo_core.work import Stage, Work
 
 LOOKING = Stage("Looking for moved files", 0.3, 1.0)

@@ -8,7 +8,7 @@ from phylo_core.analysis import Analysis
 from phylo_core.arrays import ROOT
 from phylo_core.images.reader import Picture
 from phylo_core.pipeline import analyze
-from phylo_core.reading import sha256_of
+from phylo_core.stages.reading import sha256_of
 from phylo_core.work import Memo, Stage, Work
 
 HASHING = Stage("Checking each file's SHA-256")

@@ -15,8 +15,8 @@ from phylo_core.compare.learned.network import Network
 from phylo_core.compare.learned.screening import Screening
 from phylo_core.images.files import File, find_files
 from phylo_core.images.store import PixelStore
-from phylo_core.reading import read_files
-from phylo_core.survey import Survey
+from phylo_core.stages.reading import read_files
+from phylo_core.stages.survey import Survey
 from phylo_core.training.descent import Lesson
 from phylo_core.work import Work
 

@@ -8,7 +8,7 @@ from phylo_core.images.reader import read
 from phylo_core.matching.gists import Gist
 from phylo_core.matching.keypoints import carry
 from phylo_core.matching.reposts import link_reposts
-from phylo_core.survey import Survey
+from phylo_core.stages.survey import Survey
 from planted import photo
 
 

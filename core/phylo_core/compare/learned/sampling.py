@@ -151,9 +151,7 @@ def _row(tile: Affine, axis: int, scale: float) -> tuple[np.float32, np.float32,
 
 
 @fast_kernel
-def bilinear(
-    level: Pixels, colour: int | np.int64, places: Array, shares: Array, out: Array
-) -> None:
+def bilinear(level: Pixels, colour: int, places: Array, shares: Array, out: Array) -> None:
     """One colour at the places that `locate` found on a level of this size."""
     colours, flat = np.uint64(level.shape[2]), level.reshape(-1)[colour:]
     across = colours * np.uint64(level.shape[1] > 1)

@@ -13,7 +13,7 @@ PLAIN, SHIFTS, FILTERS, QUICK_TERMS = 0, 3, 9, 11
 # Then three of finer sharpness, three other kernels and three wide blurs; six of tone and colour;
 # and four for filters that work in linear light.
 COLOURS, ALL_TERMS = 20, 30
-GREEN, ONLY = np.int64(1), np.int64(0)  # numba would compile a callee again for each plain literal
+GREEN, ONLY = np.array([1, 0])  # numba would compile a callee again for each plain literal
 _F = np.float32
 
 

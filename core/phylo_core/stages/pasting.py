@@ -13,7 +13,7 @@ from phylo_core.images.store import PixelStore
 from phylo_core.matching.gists import Gist
 from phylo_core.matching.likeness import Offer, offers
 from phylo_core.matching.views import View
-from phylo_core.survey import Survey
+from phylo_core.stages.survey import Survey
 from phylo_core.work import Stage, Work
 
 TRACING = Stage("Tracing pasted regions", 0.97, 1.0)

@@ -1,0 +1,1 @@
+"""The single stages of a run, which `pipeline` puts in order."""
