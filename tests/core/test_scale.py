@@ -6,13 +6,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from phylo_core import Analysis, Case, PhyloError, Settings, Work, analyze, reading, to_json
+from phylo_core import Analysis, Case, PhyloError, Settings, Work, analyze, to_json
 from phylo_core import settings as limits
 from phylo_core.images.files import File
 from phylo_core.images.reader import read
 from phylo_core.matching import grouping
 from phylo_core.matching.alignment import align
 from phylo_core.matching.links import Link
+from phylo_core.stages import reading
 from phylo_core.stages.survey import VIEWING
 from planted import FAMILY, photo, write_family
 
