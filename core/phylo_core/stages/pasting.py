@@ -56,7 +56,7 @@ class _Tracer:
 
     def _in_other_families(self, piece: Piece, target: int) -> list[Holder]:
         """Try the likeliest picture of a few families, and look closer if none holds the piece."""
-        survey, family = self._survey, self._family[self._survey.nodes]
+        survey, family = self._survey, self._family[self._survey.viewed]
         likely = survey.index(piece.view, family != self._family[target])
         ranked = offers(piece.view, survey.views, likely, whole=False)
         one_each = {family[offer.other]: offer for offer in reversed(ranked)}
@@ -66,7 +66,7 @@ class _Tracer:
             view = survey.views[offer.other]
             view = View.of(view.gist, self._memo, fine=True) if fine else view
             onto = piece.lies_in(view, mirrored=offer.mirrored)
-            return None if onto is None else (int(survey.nodes[offer.other]), onto)
+            return None if onto is None else (int(survey.viewed[offer.other]), onto)
 
         found = list(filter(None, (holder(offer, fine=False) for offer in best)))
         if found or not piece.photographic:

@@ -1,8 +1,8 @@
 """The first look at a set: which pictures can be compared at all, and with which others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from dataclasses import dataclass
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
@@ -26,13 +26,11 @@ SORTING = Stage("Finding other shots", 0.97, 0.97)
 
 @dataclass(frozen=True)
 class Survey:
-    """`views` and `index` hold a few of each cluster of reposts; `nodes` says which each view is.
+    """`views` and `index` hold a few of each cluster of reposts; `viewed` says which each is."""
 
-    `links` are those that were found between views.
-    """
-
+    pictures: Sequence[Picture]
     plain: list[int]
-    nodes: Array
+    viewed: Array
     views: list[View]
     index: Neighbours
     links: Links
@@ -41,30 +39,29 @@ class Survey:
     @classmethod
     def of(cls, pictures: Sequence[Picture], work: Work) -> "Survey":
         seen = work.map(GLANCING, lambda one: None if too_plain(one) else Gist.of(one), pictures)
-        gists, telling = list(filter(None, seen)), np.flatnonzero([bool(gist) for gist in seen])
-        reposts = link_reposts(gists, work)
-        envoys = [scouts(cluster) for cluster in connected(len(gists), reposts)]
-        viewed = np.array(sorted(chain.from_iterable(envoys)), int)
-        views = work.map(VIEWING, lambda node: View.of(gists[node], work.memo), viewed.tolist())
-        index = Neighbours(views, work)
-        known = (pairwise(np.searchsorted(viewed, some).tolist()) for some in envoys)
-        links = Linker(views, index, work).run(list(chain.from_iterable(known)))
-        every = reposts | {(int(viewed[a]), int(viewed[b])): one for (a, b), one in links.items()}
-        aligned = align([gist.picture for gist in gists], every)
-        groups = [replace(group, nodes=telling[group.nodes]) for group in aligned]
+        gists = {node: gist for node, gist in enumerate(seen) if gist}
+        links = _renumbered(link_reposts(list(gists.values()), work), list(gists))
+        chosen = [scouts(nodes) for nodes in connected(len(seen), links) if nodes[0] in gists]
+        viewed = sorted(chain.from_iterable(chosen))
+        views = work.map(VIEWING, lambda node: View.of(gists[node], work.memo), viewed)
+        index, place = Neighbours(views, work), {node: at for at, node in enumerate(viewed)}
+        known = [(place[one], place[other]) for some in chosen for one, other in pairwise(some)]
+        links |= _renumbered(Linker(views, index, work).run(known), viewed)
         plain = [node for node, gist in enumerate(seen) if not gist]
-        return cls(plain, telling[viewed], views, index, links, groups)
+        groups = align(pictures, links)
+        return cls(pictures, plain, np.array(viewed, int), views, index, links, groups)
 
     def look_alikes(self, families: Sequence[Sequence[int]], work: Work) -> list[Edge]:
         """Pairs of pictures in different families that show one scene."""
         family = {node: number for number, members in enumerate(families) for node in members}
 
-        def check(pair: Edge) -> Edge | None:
-            one, other = self.nodes[list(pair)].tolist()
-            source, target = (self.views[end].picture for end in pair)
-            if family[one] == family[other]:
-                return None
-            alike = Agreement.of(source, target, self.links[pair].affine).same_scene
-            return (one, other) if alike else None
+        def alike(pair: Edge) -> bool:
+            source, target = (self.pictures[node] for node in pair)
+            return Agreement.of(source, target, self.links[pair].affine).same_scene
 
-        return list(filter(None, work.map(SORTING, check, self.links)))
+        across = [(one, other) for one, other in self.links if family[one] != family[other]]
+        return list(compress(across, work.map(SORTING, alike, across)))
+
+
+def _renumbered(links: Links, nodes: Sequence[int]) -> Links:
+    return {(nodes[source], nodes[target]): found for (source, target), found in links.items()}

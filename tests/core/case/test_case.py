@@ -24,7 +24,6 @@ from phylo_core import (
     Settings,
     Work,
     analyze,
-    reading,
     to_json,
 )
 from phylo_core.case import memo
@@ -32,6 +31,7 @@ from phylo_core.case.packing import pack_arrays, unpack_arrays
 from phylo_core.case.results import pack_result, unpack_result
 from phylo_core.compare.donors import Donor
 from phylo_core.images.metadata import jpeg_rows, metadata_rows
+from phylo_core.stages import reading
 from phylo_core.table import Table
 from planted import photo
 
