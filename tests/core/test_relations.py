@@ -110,6 +110,22 @@ def test_a_composite_has_its_host_as_parent_and_a_link_to_its_donor(viral):
     assert viral.family("donor.jpg") == {"donor.jpg"}
 
 
+def test_a_whole_donor_on_a_plain_host_leaves_the_two_strangers(tmp_path):
+    photo("rocket", 640).save(tmp_path / "host.jpg", quality=85)
+    photo("astronaut", 512).save(tmp_path / "donor.jpg", quality=90)
+    both = Image.open(tmp_path / "host.jpg")
+    both.paste(Image.open(tmp_path / "donor.jpg").resize((270, 270)), (20, 20))
+    both.save(tmp_path / "both.jpg", quality=80)
+    found = Named(tmp_path)
+    host, donor = found.node["host.jpg"], found.node["donor.jpg"]
+    assert found.analysis.comparison.map(host, donor) is not None
+    assert found.analysis.costs[host, donor] == found.analysis.costs[donor, host] == np.inf
+    assert found.parent("both.jpg") == "host.jpg"
+    assert [(d.source, d.target) for d in found.analysis.donors] == [
+        (donor, found.node["both.jpg"])
+    ]
+
+
 def test_one_app_frame_links_nothing(viral):
     assert viral.family("cat.png") == {"cat.png"}
     assert viral.family("rocket.png") == {"rocket.png"}

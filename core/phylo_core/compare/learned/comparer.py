@@ -35,7 +35,7 @@ def compare(
     screening = Screening.of(screened, model.screen, model.kin)
     scores = np.where(screening.shortlist, screening.scores, -np.inf)
     maps, sharpness = _measured(screened, np.flatnonzero(screening.shortlist))
-    if screening.doubtful.any():
+    if screening.judged.any():
         examined = examiner.examine(screened, screening.examined)
         scores[screening.judged] = model.judge(screening.for_judge(examined))
         # Two pictures that each go on where the other ends only overlap, however well they match.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import permutations
+from itertools import compress, permutations
 
 import numpy as np
 
@@ -16,15 +16,18 @@ from phylo_core.compare.learned.sampling import Pyramid, pyramid
 from phylo_core.compare.learned.tiles import Tiles, cut
 from phylo_core.images.reader import Picture
 from phylo_core.images.store import PixelStore
+from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.alignment import Alignment
 from phylo_core.work import Stage, Work
 
 CUTTING = Stage("Reading compression grids", 0.0, 0.05)
 SCREENING = Stage("Screening pairs", 0.05, 0.25)
+PARTING = Stage("Screening pairs", 0.25, 0.25)
 FITTING = Stage("Fitting likely parents", 0.25, 0.83)
 CONTESTING = Stage("Weighing rival parents", 0.83, 0.87)
 
 NO_TILES = 1e6
+FAR_OFF = 8.0
 CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
 """The column of a thorough row at which the features of whole frames begin."""
 
@@ -59,8 +62,22 @@ class Examiner:
                 misses[parent, child] = measured[1][residuals.MISSES] or NO_TILES
             if not (pairs := walk.next_pairs(misses, alignment.related)).any():
                 break
-        parents, children = np.nonzero(np.isfinite(misses))
-        return self._evidence(parents, children, [found[edge] for edge in sorted(found)])
+        edges = sorted(found.keys() - self._strangers(alignment, found))
+        parents, children = np.transpose(edges)
+        return self._evidence(parents, children, [found[edge] for edge in edges])
+
+    def _strangers(self, alignment: Alignment, found: dict[Edge, Measured]) -> set[Edge]:
+        """Edges between pictures with nothing in common, such as a composite's host and donor."""
+
+        def unrelated(pair: Edge) -> bool:
+            source, target = (self._pictures[node] for node in pair)
+            return Agreement.of(source, target, alignment.maps(*np.array(pair))).unrelated
+
+        poor = {edge for edge, (_, row) in found.items() if row[residuals.MEANS] > FAR_OFF}
+        linked = set(map(tuple, np.sort(alignment.links).tolist()))
+        pairs = sorted({(min(edge), max(edge)) for edge in poor} - linked)
+        apart = compress(pairs, self._work.map(PARTING, unrelated, pairs))
+        return {edge for pair in apart for edge in (pair, pair[::-1])}
 
     def examine(self, screened: Evidence, chosen: Array) -> Evidence:
         """Look thoroughly at the edges that `chosen` marks, which must include their reverses."""
@@ -118,14 +135,15 @@ class Examiner:
         self, levels: Callable[[], Pyramid], parent: int, child: int, backward: Affine
     ) -> Measured:
         source, target = self._pictures[parent], self._pictures[child]
-        found = fit(levels(), self._tiles[child], target.size, backward, THOROUGH)
+        content, misses = frames.content(source, target, np.linalg.inv(backward))
+        clear = frames.unaltered(misses, self._tiles[child].origins, target.size)
+        found = fit(levels(), self._tiles[child].only(clear), target.size, backward, THOROUGH)
         replayed = self._replayer.features(parent, child, found.backward, any_tables=True)
-        content, misses = frames.content(source, target, np.linalg.inv(found.backward))
         features = np.concatenate([found.features, replayed, content])
         return (
             found.backward,
             features,
-            found.tiles,
+            clear[found.tiles],
             found.residual.astype(np.float16),
             found.trust,
             misses,

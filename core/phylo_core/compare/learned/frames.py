@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array
-from phylo_core.compare.learned.tiles import Tiles
+from phylo_core.compare.learned.tiles import SIDE, Tiles
 from phylo_core.compare.overlay import Overlay
 from phylo_core.compiled import fast_kernel
 from phylo_core.images.reader import Picture
@@ -12,6 +12,7 @@ from phylo_core.images.reader import Picture
 OVERLAY_SIDE = 128
 MAP_SIDE = 32
 WORST_MISS = 40
+LEAST_CLEAR = 12
 CONTEST = 4
 OUTSIDE = -1
 """The column of `shapes` that holds the share of the child's frame beyond the parent's."""
@@ -78,6 +79,14 @@ def content(parent: Picture, child: Picture, affine: Affine) -> tuple[Array, Arr
         overlay.inside, overlay.unexplained.clip(0, WORST_MISS), np.float32(WORST_MISS)
     )
     return zones, _coarse(misses)
+
+
+def unaltered(misses: Array, origins: Array, size: tuple[int, int]) -> Array:
+    """The tiles that lie clear of pastes and captions, by `content`'s map, if enough of them do."""
+    column, row = ((origins + SIDE // 2) * MAP_SIDE // size).T
+    usual = np.quantile(misses.clip(max=WORST_MISS / 4), 0.25)
+    clear = np.flatnonzero(misses[row * MAP_SIDE + column] < 6 + 4 * usual)
+    return clear if len(clear) >= LEAST_CLEAR else np.arange(len(origins))
 
 
 def shows_more(contents: Array) -> Array:

@@ -12,7 +12,7 @@ _MEASURES = 8
 _POWERS = 4
 SUMMARY = BANDS * _MEASURES + 2 * _POWERS + 4
 """By band: the residual, three measures of missed cells, two of the lattice, two of sharpness."""
-MISSES, SHARPNESS = BANDS * _MEASURES + _POWERS + 1, SUMMARY - 4
+MEANS, MISSES, SHARPNESS = 0, BANDS * _MEASURES + _POWERS + 1, SUMMARY - 4
 CONTEST = 8
 _F = np.float32
 

@@ -16,6 +16,7 @@ from phylo_core.compare.odds import parent_probabilities
 ALWAYS_KEPT = 2
 MOST_KEPT = 7
 LEAST_BELIEF = 0.004
+LEAST_KIN = 0.1
 SURE = 0.98
 ONE_ROOT = 1.3
 OVERHANG = 0.12
@@ -57,6 +58,7 @@ class Screening:
         above = np.append(parents, evidence.size)[parents]
         known = above < evidence.size
         chosen[above[known], known] = True
+        chosen &= (self.kin > LEAST_KIN) | (belief[:ROOT] > 0.5)
         return np.asarray((chosen | chosen.T)[evidence.parents, evidence.children])
 
     @cached_property

@@ -34,6 +34,9 @@ class Tiles(NamedTuple):
     steps: Array
     channel: Array
 
+    def only(self, chosen: Array) -> "Tiles":
+        return self._replace(origins=self.origins[chosen], coefficients=self.coefficients[chosen])
+
 
 def cut(picture: Picture, pixels: Pixels) -> Tiles:
     jpeg = picture.jpeg
