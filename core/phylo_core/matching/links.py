@@ -22,6 +22,8 @@ LEAST_SPOTS = 8
 MOST_SPOTS = 48
 WINDOW = 15
 FIRM_ERROR = 0.13
+REPOST_ERROR = 0.075
+"""A repost gets only one link. If that is to another shot, the two must be surely firm."""
 LOOSE_ERROR = 0.8
 SOFTNESSES = (0.8, 3.0)
 
@@ -54,12 +56,12 @@ def recalled(memo: Memo, key: str, find: Callable[[], Link | None]) -> Link | No
 
 
 def link_frames(source: Gist, target: Gist) -> Link | None:
-    """A firm link between two pictures with much the same frame. Any doubt is left to `link`."""
+    """A close link between two pictures with much the same frame. Any doubt is left to `link`."""
     pictures, guess = (source.picture, target.picture), source.onto(target)
     if guess is None or not plausible(guess) or not Agreement.of(*pictures, guess).same:
         return None
     found = _refine(*pictures, guess, SOFTNESSES[0])
-    return found if found and found.firm else None
+    return found if found and found.error < REPOST_ERROR else None
 
 
 def link(source: View, target: View, *, mirrored: bool) -> Link | None:
