@@ -27,6 +27,11 @@ def test_two_rival_parents_are_examined_both_ways():
     assert edges(found, found.examined) == {(0, 2), (1, 2), (2, 0), (2, 1)}
 
 
+def test_a_settled_child_is_not_examined_as_a_parent():
+    found = screening(4, {(0, 1): 9, (0, 2): 8, (1, 2): 9, (2, 3): 9})
+    assert (3, 2) in edges(found, found.shortlist) - edges(found, found.examined)
+
+
 def test_a_family_with_two_roots_is_doubted_whole_but_two_shots_are_not():
     trees = {(0, 1): 9, (2, 3): 9}
     assert screening(4, trees).doubtful.all()

@@ -76,8 +76,10 @@ class Screening:
 
     @property
     def judged(self) -> Array:
-        """Marks the edges whose scores the judge replaces."""
-        return np.asarray(self.shortlist & self.doubtful[self.evidence.children])
+        """Marks the edges whose scores the judge replaces. A settled child is no candidate."""
+        parents, children = self.evidence.parents, self.evidence.children
+        settled = ~self.doubtful[parents] & (self.belief[children, parents] >= SURE)
+        return np.asarray(self.shortlist & self.doubtful[children] & ~settled)
 
     @property
     def examined(self) -> Array:
@@ -88,7 +90,7 @@ class Screening:
         """A row for each edge that is `judged`."""
         surroundings = self._surroundings(examined.parents, examined.children)
         rows = np.hstack([inputs.for_judging(examined, self.belief), surroundings])
-        return rows[self.doubtful[examined.children]]
+        return np.asarray(rows[self.judged[self.examined]])
 
     def _surroundings(self, parent: Array, child: Array) -> Array:
         """What the rest of the family is like. One orphan makes another likelier, and a picture

@@ -42,9 +42,8 @@ def cut(picture: Picture, pixels: Pixels) -> Tiles:
     jpeg = picture.jpeg
     channel = GREEN if jpeg and jpeg.channels == "RGB" else LUMA
     origins = _choose(pixels, jpeg.origin(picture.size) if jpeg else (0, 0))
-    within = np.arange(SIDE)
-    x, y = origins.T[..., None] + within
-    planes = pixels[y[:, :, None], x[:, None, :]] @ channel - 128
+    patches = np.array([pixels[y : y + SIDE, x : x + SIDE] for x, y in origins.tolist()])
+    planes = patches.reshape(-1, 3).astype(np.float32) @ channel - 128
     coefficients = dct(planes.reshape(-1, 2, 8, 2, 8).swapaxes(2, 3).reshape(-1, AREA))
     steps = jpeg.steps().ravel() if jpeg else _former_steps(coefficients.reshape(-1, 64))
     steps = np.tile(steps, 4).astype(np.float32)
@@ -71,7 +70,8 @@ def _choose(pixels: Pixels, origin: tuple[int, int]) -> Array:
     tried = np.random.default_rng(0).permutation(columns * rows)[: KEPT * TRIED_FOR_EACH]
     places = np.c_[tried % max(columns, 1), tried // max(columns, 1)]
     origins = places * SIDE + origin
-    worth = _worth(pixels, origins)
+    worth, as_stored = np.empty(len(tried)), np.argsort(tried)
+    worth[as_stored] = _worth(pixels, origins[as_stored])
     patch = (places * 8 // [max(columns, 1), max(rows, 1)]) @ [1, 8]
     by_patch = np.lexsort((-worth, patch))
     rank = np.empty(len(tried), int)
