@@ -107,7 +107,7 @@ def _regions(result: Reviewed, names: list[str]) -> list[Facts]:
         pasted(sentences.donor(d, names), (d.source, d.source_box), (d.target, d.target_box))
         for d in result.donors
     ] + [
-        shared(sentences.overlap(o, names), (o.one, o.one_box), (o.other, o.other_box))
+        shared(sentences.overlap(result, o, names), (o.one, o.one_box), (o.other, o.other_box))
         for o in result.overlaps
     ]
 

@@ -12,6 +12,7 @@ from phylo_core.case.records import Override
 from phylo_core.case.review import Reviewed
 from phylo_core.case.verification import Verification
 from phylo_core.compare.donors import Donor
+from phylo_core.compare.geometry import Geometry
 from phylo_core.images.files import printable
 from phylo_core.relations import Anachronism, Overlap
 
@@ -103,11 +104,17 @@ def look_alikes(analysis: Analysis, families: Sequence[int], names: Names) -> st
     return f"{listed(shots)} show one scene, but appear to be different shots and not copies."
 
 
-def overlap(found: Overlap, names: Names) -> str:
-    return (
-        f"{names[found.one]} and {names[found.other]} share a region, "
-        "and each shows much that the other lacks."
+def overlap(analysis: Analysis, found: Overlap, names: Names) -> str:
+    one, other = found.one, found.other
+    sentence = (
+        f"{names[one]} and {names[other]} share a region, and each shows much that the other lacks."
     )
+    affine, sizes = (
+        analysis.comparison.map(one, other),
+        (analysis.images[n].size for n in (one, other)),
+    )
+    turn = "" if affine is None else _turn(Geometry.of(affine, *sizes))
+    return f"{sentence} In {names[other]} it is {turn}." if turn else sentence
 
 
 def donor(found: Donor, names: Names) -> str:
@@ -137,7 +144,10 @@ def relations(analysis: Analysis, names: Names) -> list[tuple[str, list[int], st
             if parent != ROOT and analysis.undirected(parent, child)
         ),
         *((PASTED, [d.source, d.target], donor(d, names)) for d in analysis.donors),
-        *((SHARED_REGION, [o.one, o.other], overlap(o, names)) for o in analysis.overlaps),
+        *(
+            (SHARED_REGION, [o.one, o.other], overlap(analysis, o, names))
+            for o in analysis.overlaps
+        ),
         *(
             (LOOK_ALIKE, [tops[i][0] for i in alike], look_alikes(analysis, alike, names))
             for alike in analysis.look_alikes
@@ -184,6 +194,14 @@ def verification(found: Verification) -> list[str]:
     elif found.differing is not None:
         lines.append("Recomputed from the files, the forests are the same.")
     return list(map(printable, lines))
+
+
+def _turn(geometry: Geometry) -> str:
+    words = [f"mirrored {geometry.mirror}"] if geometry.mirror else []
+    if angle := round(abs(geometry.rotation)):
+        way = "" if angle == 180 else " clockwise" if geometry.rotation > 0 else " anticlockwise"
+        words.append(f"rotated {angle}°{way}")
+    return " and ".join(words)
 
 
 def _day(time: datetime) -> str:

@@ -96,9 +96,11 @@ def _heading(forest: Forest, *, confident: bool) -> list[str]:
 def _trees(forest: Forest, roots: list[int], captions: Sequence[str]) -> Iterator[str]:
     """A root without a caption is a missing ancestor."""
     below = children(forest)
-    for root in roots:
+    for place, root in enumerate(roots):
+        if not place or below[root] or below[roots[place - 1]]:
+            yield ""
         present = root < len(captions)
-        yield from ("", captions[root] if present else f"({sentences.MISSING_ANCESTOR.lower()})")
+        yield captions[root] if present else f"({sentences.MISSING_ANCESTOR.lower()})"
         waiting = _branches(below[root], "", "─" if present else "┄")
         while waiting:
             node, branch, indent = waiting.pop()

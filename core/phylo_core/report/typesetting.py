@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from PIL import Image
 
-from phylo_core.arrays import Array
+from phylo_core.arrays import Array, Pixels, Size
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import shrink
 from phylo_resources import FONTS, ROOT
@@ -23,9 +23,13 @@ Facts = dict[str, Any]
 
 
 def as_svg(picture: Picture, side: int = PREVIEW_SIDE) -> str:
+    return pixels_as_svg(shrink(picture.preview, side), picture.size)
+
+
+def pixels_as_svg(pixels: Pixels, shape: Size) -> str:
     """Typst takes only text or files, and no picture may be left on disk, so SVG carries it."""
-    Image.fromarray(shrink(picture.preview, side)).save(saved := io.BytesIO(), "JPEG", quality=85)
-    size = 'width="{}" height="{}"'.format(*picture.size)
+    Image.fromarray(pixels).save(saved := io.BytesIO(), "JPEG", quality=85)
+    size = 'width="{}" height="{}"'.format(*shape)
     source = f"data:image/jpeg;base64,{base64.b64encode(saved.getvalue()).decode()}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'

@@ -33,13 +33,23 @@
     .intersperse([]),
 ))
 
+#let close-up(parent, child) = if child.sha256 + " child" in sys.inputs {
+  let view(end, entry) = stack(
+    spacing: 1.4mm,
+    image(bytes(sys.inputs.at(child.sha256 + " " + end)), format: "svg", width: 20mm),
+    text(7pt, muted, entry.number),
+  )
+  (([Close-up], stack(dir: ltr, spacing: 2mm, view("parent", parent), view("child", child))),)
+}
+
 #let pair(parent, child) = {
   let sign = if child.link.undirected [—] else [→]
   let kept = framed(parent, child.link.kept, (thickness: 0.8pt, dash: "dashed"))
   two(parent, child, (kept, framed(child, child.link.regions, solid)), sign, {
     block(below: 3mm)[*#parent.number #sign #child.number* #h(1fr) #flags(child)]
     let machine = if child.machine != none { (([Override], literal(child.machine)),) }
-    text(8pt, pairs(child.link.changes + support(child) + machine, width: 18.5mm))
+    let rows = child.link.changes + support(child) + machine + close-up(parent, child)
+    text(8pt, pairs(rows, width: 18.5mm))
   })
 }
 

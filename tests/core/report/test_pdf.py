@@ -7,12 +7,14 @@ from PIL import Image
 from pypdf import PdfReader
 
 from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf, to_json
-from phylo_core.report import pdf_forest
+from phylo_core.report import close_ups, pdf_forest
+from phylo_core.report.contents import Contents
+from phylo_core.report.exports import export
 from phylo_core.report.pdf_facts import facts
 from phylo_core.report.text import analysis_text
 from phylo_core.settings import METHODS
 from phylo_core.table import Table
-from planted import FAMILY, write_family
+from planted import FAMILY, photo, write_family
 
 PAPER = Settings(method="paper")
 
@@ -178,3 +180,48 @@ def test_a_root_keeps_its_confidence_when_its_tree_goes_on(paper_analysis, repor
     report = report_of(replace(paper_analysis, probabilities=odds))
     assert "root 62% more in part 2" in report
     assert "a bare percentage is the scale" in report
+
+
+@pytest.mark.parametrize(
+    ("turn", "words"),
+    [
+        (Image.Transpose.ROTATE_180, "rotated 180°"),
+        (Image.Transpose.FLIP_LEFT_RIGHT, "mirrored left to right"),
+        (None, ""),
+    ],
+)
+def test_a_shared_region_says_how_it_was_turned(tmp_path, report_of, turn, words):
+    whole = photo("astronaut", 400)
+    whole.crop((0, 0, 270, 310)).save(tmp_path / "left.png")
+    right = whole.crop((120, 50, 400, 400))
+    (right if turn is None else right.transpose(turn)).save(tmp_path / "right.png")
+    analysis = analyze(tmp_path)
+    ending = f".png it is {words}." if words else "that the other lacks."
+    assert analysis_text(analysis).endswith(ending) and ending in report_of(analysis)
+
+
+def test_a_tiny_change_is_enlarged_in_both_images(tmp_path, report_of):
+    photo("astronaut", 400).save(tmp_path / "a.png")
+    edited = photo("astronaut", 400).crop((40, 0, 400, 400)).transpose(Image.Transpose.ROTATE_180)
+    edited.paste((0, 255, 0), (200, 100, 210, 110))
+    edited.save(tmp_path / "b.jpg", quality=95)
+    analysis = analyze(tmp_path)
+    edge = node_of(analysis, "a.png"), node_of(analysis, "b.jpg")
+
+    def marked(*regions):
+        return replace(analysis, changes={edge: replace(analysis.changes[edge], regions=regions)})
+
+    tiny = marked((200, 100, 10, 10))
+    before, after = close_ups.views(*(analysis.images[n] for n in edge), tiny.changes[edge])
+    difference, middle = np.abs(before.astype(int) - after).max(axis=2), len(after) // 2
+    assert difference[middle, middle] > 80 and np.median(difference) < 8
+    assert "Close-up" in report_of(tiny)
+    assert "Close-up" not in report_of(marked((100, 100, 150, 150)))
+    export(tiny, tmp_path / "bare.pdf", "pdf", contents=Contents(pixels=False))
+    assert not any(page.images for page in PdfReader(tmp_path / "bare.pdf").pages)
+
+
+def test_the_text_lists_lone_images_without_gaps(tmp_path):
+    for name in ("astronaut", "cat", "coffee"):
+        photo(name).save(tmp_path / f"{name}.png")
+    assert analysis_text(analyze(tmp_path)).split("\n\n")[2].count(".png") == 3
