@@ -45,9 +45,9 @@ class Browser(QTabWidget):
         files = self.session.files.values()
         skipped: list[Row] = [skipped_entry(file) for file in files if isinstance(file, Skipped)]
         self.skipped.content.fill(skipped)
+        self.setTabVisible(1, bool(skipped))  # first, or Qt may forget to measure the new texts
         self.setTabText(0, f"Images ({len(files) - len(skipped):,})")
         self.setTabText(1, f"Skipped ({len(skipped):,})")
-        self.setTabVisible(1, bool(skipped))
         if not self.session.provisional:
             self.setCurrentIndex(1 if skipped and len(skipped) == len(files) else 0)
         self._sort.setEnabled(bool(self.session.outlook))

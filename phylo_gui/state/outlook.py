@@ -56,9 +56,10 @@ class Outlook:
 
     def follow(self, last: "Outlook | None", node: int | None) -> int | None:
         """The node here of an image in an earlier outlook, if it is still present."""
-        if last and node is not None and (sha256 := last.hashes[node]) in self.hashes:
-            return self.hashes.index(sha256)
-        return None
+        return self.node_of(last.hashes[node]) if last and node is not None else None
+
+    def node_of(self, sha256: str | None) -> int | None:
+        return self.hashes.index(sha256) if sha256 and sha256 in self.hashes else None
 
     def outlines(self, link: Link) -> list[Outline]:
         """What is marked on an image: what was added to it, and what it shares with others."""

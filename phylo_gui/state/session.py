@@ -56,6 +56,7 @@ class Session(QObject):
         self.outlook: Outlook | None = None
         self.algorithm = "fusion"
         self.selected: int | None = None
+        self._selected_hash: str | None = None
         self.pair: Edge | None = None
         self._executor = PoolExecutor(cores())
         # Finding has its own runner, so that names never wait for an older analysis to stop.
@@ -123,6 +124,7 @@ class Session(QObject):
             self.settings = replace(self.settings, trees=None)
         old, self.docket, self.case = self.docket, Docket(self.unsaved_folder), Snapshot()
         self.paths, self.files, unseen = [], {}, self.phase is Phase.OPENING
+        self._selected_hash = None
         self.analyser.cancel()
         self._write(partial(old.close, keep=unseen))
         self._stop(Phase.EMPTY)
@@ -190,8 +192,9 @@ class Session(QObject):
 
     def select(self, node: int | None) -> None:
         if node != self.selected:
-            self.selected = node
+            self.selected, self._selected_hash = node, None
             if self.outlook and node is not None:
+                self._selected_hash = self.outlook.hashes[node]
                 self.set_pair(self.outlook.pair_for(node, self.algorithm))
             self.selection_changed.emit()
 
@@ -275,8 +278,8 @@ class Session(QObject):
         """The selection follows its images, whose nodes may be others in the new outlook."""
         if outlook and outlook.names:
             self.algorithm = self.algorithm if self.algorithm in outlook.links else "fusion"
-            nodes = self.selected, *(self.pair or (None, None))
-            self.selected, one, other = (outlook.follow(self.outlook, node) for node in nodes)
+            self.selected = outlook.node_of(self._selected_hash)
+            one, other = (outlook.follow(self.outlook, n) for n in self.pair or (None, None))
             kept = None if one is None or other is None else (one, other)
             self.pair = kept or outlook.pair_for(self.selected, self.algorithm)
         else:

@@ -102,6 +102,7 @@ class Listing(QTableView):
         self.setObjectName("plain")
         self.setAccessibleName(name)
         self.content, self.thumbnail, self.blank = Rows(), thumbnail, ""
+        self._headings: list[int] = []
         self.setModel(self.content)
         self.setItemDelegate(_Painter(self))
         self.setMouseTracking(True)
@@ -158,10 +159,12 @@ class Listing(QTableView):
         metrics, room = QFontMetrics(theme.font(12)), self.viewport().width() - 2 * INSET
         wrapped = cache(lambda words: metrics.boundingRect(0, 0, room, 0, WRAPPED, words).height())
         heights = self.verticalHeader()
-        heights.setDefaultSectionSize(heights.defaultSectionSize())  # it forgets older headings
+        while self._headings:  # their heights outlast a reset of the model
+            heights.resizeSection(self._headings.pop(), heights.defaultSectionSize())
         for place, row in enumerate(self.content.rows):
             if isinstance(row, str):
                 heights.resizeSection(place, HEADING_HEIGHT)
+                self._headings.append(place)
             elif not self.thumbnail:
                 heights.resizeSection(place, wrapped("\n".join(row.lines)) + 38)
 

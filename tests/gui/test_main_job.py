@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from phylo_core import Settings
+from phylo_core.images.files import File
 from phylo_core.images.reader import Picture
 from phylo_gui.state.session import Phase
 
@@ -99,3 +100,34 @@ def test_the_sample_gives_way_to_a_drop(user, window, photos, held):
     user.wait_for(lambda: "astronaut.jpg" in user.listed())
     user.drop(photos / "cat.jpg")
     user.wait_for(lambda: user.listed() == ["cat.jpg"])
+
+
+def test_the_selection_outlasts_adding_an_image_but_not_the_case(user, photos):
+    user.analyse(photos / "half.jpg", photos / "crop.jpg")
+    user.click_image("half.jpg")
+    user.analyse(photos / "cat.jpg")
+    assert user.selected == "half.jpg"
+    assert user.session.pair == (user.node("cat.jpg"), user.node("half.jpg"))
+    user.session.clear()
+    user.analyse(photos)
+    assert user.session.selected is None
+
+
+def test_the_count_of_images_fits_its_tab(user, window, photos):
+    user.analyse(photos / "half.jpg", photos / "crop.jpg")
+    tabs = window.browser.tabBar()
+    narrow = tabs.tabRect(0).width()
+    user.session.files = {photos / str(n): File(photos / str(n), str(n)) for n in range(300)}
+    window.browser.hide()
+    user.session.changed.emit()
+    window.browser.show()
+    assert tabs.tabText(0) == "Images (300)" and tabs.tabRect(0).width() > narrow
+
+
+def test_a_file_does_not_keep_the_height_of_a_heading(user, window, photos):
+    user.analyse(photos)
+    listing = window.browser.images
+    heading, file = listing.content.rows[:2]
+    height = listing.rowHeight(1)
+    listing.content.fill([file, heading, *listing.content.rows[2:]])
+    assert listing.rowHeight(0) == height > listing.rowHeight(1)
