@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from phylo_core.arrays import Affine, Array, Box
 from phylo_core.images.reader import Picture
+
+LEAST_SIDE = 10
+"""On screen. Around a smaller region, the outline would close up into a dot."""
 
 
 class Mark(Enum):
@@ -37,10 +40,15 @@ class Outline:
     def draw(self, painter: QPainter, onto: QTransform) -> None:
         """A dark line under a light one shows on any picture."""
         colour, style = self.mark.value
+        shape = onto.map(self.shape)
+        if max((box := shape.boundingRect()).width(), box.height()) < LEAST_SIDE:
+            wider = QRectF(box.topLeft(), QSizeF(LEAST_SIDE, LEAST_SIDE))
+            wider.moveCenter(box.center())
+            shape = QPolygonF(wider)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for pen in (QPen(QColor(0, 0, 0, 170), 3), QPen(QColor(colour), 1.5, style)):
             painter.setPen(pen)
-            painter.drawPolygon(onto.map(self.shape))
+            painter.drawPolygon(shape)
 
 
 def draw_outlines(

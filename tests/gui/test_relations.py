@@ -91,3 +91,9 @@ def test_a_crowded_view_still_shows_every_picture(user, monkeypatch):
     middle = user.canvas().card(user.node("coffee.jpg")).center().toPoint()
     red, _, blue = pixels_of(user.canvas())[middle.y(), middle.x()]
     assert red > blue + 40
+
+
+def test_a_tiny_region_has_an_outline_that_can_be_seen(user, window, related):
+    user.see(replace(related, donors=[replace(related.donors[0], source_box=(40, 40, 2, 2))]))
+    user.click_image("cat.jpg")
+    assert shows(window.inspector.pair, Mark.PASTED)
