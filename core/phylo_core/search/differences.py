@@ -8,13 +8,15 @@ import numpy as np
 
 from phylo_core.arrays import LUMA, Affine, Array
 from phylo_core.compare.changes import Change, Changes, describe
+from phylo_core.compare.geometry import Geometry
 from phylo_core.compare.overlay import Overlay
 from phylo_core.compare.tone import Tone
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 
-# Shrinking and compressing a thumbnail change its colours and its detail by less than these.
+# Shrinking and compressing a thumbnail change its colours, shape and detail by less than these.
 LEAST_SATURATION = 0.2
 LEAST_CAST = 0.025
+LEAST_SHEAR, LEAST_DEGREES = 0.01, 0.5
 LEAST_FOCUS, LEAST_FOCUS_IF_MOVED = 1.1, 1.35
 MOVES = {"Crop", "Extent", "Scale", "Rotation", "Shear"}
 LEAST_SAMPLES = 2000
@@ -25,7 +27,8 @@ def differences(query: Picture, hit: Picture, affine: Affine) -> Changes:
     changes = describe(query, hit, affine)
     overlay = Overlay.of(query.preview, hit.preview, affine, (query.size, hit.size), PREVIEW_SIDE)
     *edits, encoding = changes.items
-    edits = [_undirected(change) for change in edits if _beyond_doubt(change, overlay)]
+    geometry = Geometry.of(affine, query.size, hit.size)
+    edits = [_undirected(change) for change in edits if _beyond_doubt(change, overlay, geometry)]
     moved = any(change.kind in MOVES for change in edits)
     edits += _focus(overlay, LEAST_FOCUS_IF_MOVED if moved else LEAST_FOCUS)
     if query.encoding == hit.encoding:
@@ -38,10 +41,17 @@ def look_alike(affine: Affine) -> Changes:
     return Changes(affine, (Change("Likeness", "not verified as a copy", "look-alike"),))
 
 
-def _beyond_doubt(change: Change, overlay: Overlay) -> bool:
-    if change.kind == "Saturation":
-        return abs(Tone.of(overlay).saturation - 1) > LEAST_SATURATION
-    return change.kind != "Colour" or Tone.of(overlay).cast > LEAST_CAST
+def _beyond_doubt(change: Change, overlay: Overlay, geometry: Geometry) -> bool:
+    match change.kind:
+        case "Saturation":
+            return abs(Tone.of(overlay).saturation - 1) > LEAST_SATURATION
+        case "Colour":
+            return Tone.of(overlay).cast > LEAST_CAST
+        case "Shear":
+            return abs(geometry.shear) > LEAST_SHEAR
+        case "Rotation":
+            return abs(geometry.rotation) > LEAST_DEGREES
+    return True
 
 
 def _undirected(change: Change) -> Change:
