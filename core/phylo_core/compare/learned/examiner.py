@@ -27,7 +27,7 @@ FITTING = Stage("Fitting likely parents", 0.25, 0.83)
 CONTESTING = Stage("Weighing rival parents", 0.83, 0.87)
 
 NO_TILES = 1e6
-FAR_OFF = 8.0
+UNLIKE = 0.4
 CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
 """The column of a thorough row at which the features of whole frames begin."""
 
@@ -73,7 +73,8 @@ class Examiner:
             source, target = (self._pictures[node] for node in pair)
             return Agreement.of(source, target, alignment.maps(*np.array(pair))).unrelated
 
-        poor = {edge for edge, (_, row) in found.items() if row[residuals.MEANS] > FAR_OFF}
+        fitted = {edge: row for edge, (_, row) in found.items() if row[residuals.MISSES]}
+        poor = {edge for edge, row in fitted.items() if residuals.likeness(row) < UNLIKE}
         linked = set(map(tuple, np.sort(alignment.links).tolist()))
         pairs = sorted({(min(edge), max(edge)) for edge in poor} - linked)
         apart = compress(pairs, self._work.map(PARTING, unrelated, pairs))

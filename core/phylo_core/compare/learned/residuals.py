@@ -1,5 +1,7 @@
 """Reading a fit's residual: does compression alone explain it, and better than a rival's?"""
 
+import math
+
 import numpy as np
 
 from phylo_core.arrays import Array
@@ -12,9 +14,15 @@ _MEASURES = 8
 _POWERS = 4
 SUMMARY = BANDS * _MEASURES + 2 * _POWERS + 4
 """By band: the residual, three measures of missed cells, two of the lattice, two of sharpness."""
-MEANS, MISSES, SHARPNESS = 0, BANDS * _MEASURES + _POWERS + 1, SUMMARY - 4
+MISSES, SHARPNESS = BANDS * _MEASURES + _POWERS + 1, SUMMARY - 4
 CONTEST = 8
 _F = np.float32
+
+
+def likeness(summary: Array) -> float:
+    """The correlation of parent and child in the coarsest detail."""
+    energies, slope = summary[6 * BANDS + 1], summary[7 * BANDS + 1]
+    return math.sinh(slope) / math.exp(energies / 2)
 
 
 @fast_kernel
