@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 YOUNG_OBJECTS = 10_000
+LARGE_BLOCK = 30 * 1024**2
 
 
 def main() -> int:
@@ -14,6 +15,8 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing and compiling make many lasting objects, and searching them for garbage is slow.
     gc.set_threshold(YOUNG_OBJECTS)
+    # Having freed one large block, glibc keeps freed memory rather than faulting it in again.
+    bytes(LARGE_BLOCK)
     from phylo_core import cli
 
     status = cli.run(sys.argv[1:], _open_window)

@@ -113,7 +113,7 @@ class Examiner:
             source, found = self._pictures[parent], []
             edges = range(*np.searchsorted(parents, [parent, parent + 1]))
             shrink = np.sqrt(abs(np.linalg.det(backward[edges])).max())
-            levels = cache(lambda: pyramid(self._store[source], None if thorough else shrink))
+            levels = cache(lambda: pyramid(self._store[source], shrink, thorough=thorough))
             for edge in edges:
                 self._work.check()
                 target = self._pictures[children[edge]]

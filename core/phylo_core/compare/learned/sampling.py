@@ -26,27 +26,32 @@ _SHAPES = np.array(
 )
 
 _SQUARES = np.arange(256, dtype=np.uint16) ** 2
+_NOTHING = read_only(np.zeros((1, 1, 1), np.uint8))
 
 Pyramid = tuple[Pixels, ...]
 
 
-def pyramid(pixels: Pixels, shrink: float | None = None) -> Pyramid:
+def pyramid(pixels: Pixels, shrink: float = np.inf, *, thorough: bool = True) -> Pyramid:
     """A picture at every power of two, pixel x of level k lying at x·2ᵏ; then each level's glow.
 
-    The glow is how much brighter, in quarters of a level, averaging in linear light would leave it.
-    Given the most that quick fits will `shrink` the picture, only the levels they read are made.
+    Levels keep their colour as far as a fit may `shrink` the picture. Only a thorough fit reads
+    further ones, which are green alone, and the glows: how much brighter, in quarters of a level,
+    averaging in linear light would leave a level.
     """
-    levels, glows = [pixels], list[Array]([np.zeros((1, 1, 1), np.uint8)])
-    while len(levels) < LEVELS and (shrink is None or shrink > 2 ** len(levels)):
+    levels, glows = list[Array]([pixels]), list[Array]([_NOTHING])
+    while len(levels) < LEVELS and shrink > 2 ** len(levels):
         levels.append(cv2.pyrDown(levels[-1]))
-    if shrink is None:
-        light = cv2.LUT(cv2.extractChannel(pixels, 1), _SQUARES)
-        for level in levels[1:]:
-            light = cv2.pyrDown(light)
-            root, green = cv2.sqrt(light.astype(np.float32)), cv2.extractChannel(level, 1)
+    if thorough:
+        green = cv2.extractChannel(pixels, 1)
+        light = cv2.LUT(green, _SQUARES)
+        for level in range(1, LEVELS):
+            green, light = cv2.pyrDown(green), cv2.pyrDown(light)
+            root = cv2.sqrt(light.astype(np.float32))
             glows.append(cv2.addWeighted(root, 4, green, -4, 4, dtype=cv2.CV_8U)[..., None])
+            if level == len(levels):
+                levels.append(green[..., None])
     made = tuple(map(read_only, levels + glows))
-    return made + made[:1] * (2 * LEVELS - len(made))
+    return made + (_NOTHING,) * (2 * LEVELS - len(made))
 
 
 @fast_kernel

@@ -13,7 +13,7 @@ PLAIN, SHIFTS, FILTERS, QUICK_TERMS = 0, 3, 9, 11
 # Then three of finer sharpness, three other kernels and three wide blurs; six of tone and colour;
 # and four for filters that work in linear light.
 COLOURS, ALL_TERMS = 20, 30
-GREEN, ONLY = np.array([1, 0])  # numba would compile a callee again for each plain literal
+ONLY = np.array([0])[0]  # numba would compile a callee again for each plain literal
 _F = np.float32
 
 
@@ -42,6 +42,8 @@ def build(
     thorough = terms.shape[1] == ALL_TERMS
     shrink = np.sqrt(abs(backward[0, 0] * backward[1, 1] - backward[0, 1] * backward[1, 0]))
     level = min(max(int(np.log2(shrink / (1.75 if thorough else 1.1))), 0), LEVELS - 5)
+    while parent[level].shape[2] == 1:
+        level -= 1
     near = min(max(int(np.log2(shrink) + 0.5), 0), LEVELS - 4)
     swap = abs(backward[1, 0]) > abs(backward[1, 1])
     banks = []
@@ -73,7 +75,10 @@ def build(
 
 @fast_kernel
 def _coarse(parent: Pyramid, tile: Affine, level: int, near: int, planes: Array) -> None:
-    """Planes 4 to 6 take the colours, 7 to 9 three wide blurs, and 11 to 13 the glows."""
+    """Planes 4 to 6 take the colours, 7 to 9 three wide blurs, and 11 to 13 the glows.
+
+    The blurs are of green, which is the middle colour of a level, or its only one.
+    """
     places, shares = np.empty(AREA, np.int32), np.empty((2, AREA), np.float32)
     sampling.locate(parent[level], tile, 0.5**level, places, shares)
     for colour in range(3):
@@ -84,7 +89,9 @@ def _coarse(parent: Pyramid, tile: Affine, level: int, near: int, planes: Array)
     for step in range(3):
         wide = near + 1 + step
         sampling.locate(parent[wide], tile, 0.5**wide, places, shares)
-        sampling.bilinear(parent[wide], GREEN, places, shares, planes[7 + step])
+        sampling.bilinear(
+            parent[wide], parent[wide].shape[2] // 2, places, shares, planes[7 + step]
+        )
         if step < 2:
             sampling.bilinear(parent[LEVELS + wide], ONLY, places, shares, planes[12 + step])
 
