@@ -90,6 +90,12 @@ def test_a_smooth_picture_is_aligned_without_keypoints(tmp_path):
     assert fused(tmp_path) == {"a.jpg": None, "b.jpg": "a.jpg"}
 
 
+def test_a_tiny_picture_is_one_family_with_its_tinier_copy(tmp_path):
+    photo("astronaut", 36).save(tmp_path / "a.png")
+    photo("astronaut", 36).resize((27, 27)).save(tmp_path / "b.jpg", quality=85)
+    assert len(analyze(tmp_path).families) == 1
+
+
 def test_a_large_family_is_walked_rather_than_paired(tmp_path, monkeypatch):
     monkeypatch.setattr(walk, "ALL_PAIRS_UP_TO", 0)
     rng, truth = np.random.default_rng(0), {"0.jpg": None}

@@ -131,6 +131,15 @@ def test_one_app_frame_links_nothing(viral):
     assert viral.family("rocket.png") == {"rocket.png"}
 
 
+def test_photos_in_one_frame_stay_apart(tmp_path):
+    for name in ("cat", "rocket", "astronaut", "coffee"):
+        in_an_app(photo(name, 600)).save(tmp_path / f"{name}.jpg", quality=85)
+        noise = np.random.default_rng(list(name.encode())).integers(0, 256, (12, 16, 3), np.uint8)
+        in_an_app(Image.fromarray(noise)).save(tmp_path / f"not {name}.png")
+    analysis = analyze(tmp_path)
+    assert len(analysis.families) == len(analysis.images)
+
+
 def test_tripod_shots_are_separate_families_that_look_alike(tmp_path):
     for seed, shift in enumerate([(0.4, 1.3), (-2.2, 0.6), (1.7, -1.5)]):
         noisy(photo("astronaut", 512), seed, shift).save(tmp_path / f"{seed}.jpg", quality=90)

@@ -54,7 +54,8 @@ class Agreement:
     @property
     def unrelated(self) -> bool:
         """Even a heavy edit is ruled out, such as a paste over an empty sky or a blank page."""
-        return self.detail < 0.4 and self.levels < 0.5 and self.spread > 4
+        apart = (self.detail < 0.4 and self.levels < 0.5) or (self.different and self.levels < 0.2)
+        return apart and self.spread > 4
 
     @property
     def different(self) -> bool:

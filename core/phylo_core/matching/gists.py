@@ -40,14 +40,15 @@ class Gist:
         """The pattern in each of `TURNS`, as one row each."""
         return np.array([turn(self.pattern.reshape(PATTERN)).ravel() for turn in TURNS.values()])
 
-    def onto(self, other: "Gist") -> Affine | None:
-        """The map onto a picture that has much the same frame, in any turn."""
+    def onto(self, other: "Gist", *, adjusted: bool) -> Affine | None:
+        """The map onto a picture with the same frame, or if `adjusted` nearly so, in any turn."""
         likeness = self.turned @ other.pattern
         if likeness.max() < ALIKE:
             return None
         turn, size = list(TURNS.values())[likeness.argmax()], self.picture.size
         shrunk = rescaling(turn.size(size), THUMBNAIL) @ turn.affine(size)
-        affine: Affine = rescaling(THUMBNAIL, other.picture.size) @ self._step(turn, other) @ shrunk
+        step = self._step(turn, other) if adjusted else np.eye(3)
+        affine: Affine = rescaling(THUMBNAIL, other.picture.size) @ step @ shrunk
         return affine
 
     def _step(self, turn: Turn, other: "Gist") -> Affine:

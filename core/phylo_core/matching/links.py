@@ -20,6 +20,7 @@ from phylo_core.work import Memo
 SPOTS_A_SIDE = 8
 LEAST_SPOTS = 8
 MOST_SPOTS = 48
+HALVED_FROM = 100
 WINDOW = 15
 FIRM_ERROR = 0.13
 REPOST_ERROR = 0.075
@@ -57,7 +58,7 @@ def recalled(memo: Memo, key: str, find: Callable[[], Link | None]) -> Link | No
 
 def link_frames(source: Gist, target: Gist) -> Link | None:
     """A close link between two pictures with much the same frame. Any doubt is left to `link`."""
-    pictures, guess = (source.picture, target.picture), source.onto(target)
+    pictures, guess = (source.picture, target.picture), source.onto(target, adjusted=True)
     if guess is None or not plausible(guess) or not Agreement.of(*pictures, guess).same:
         return None
     found = _refine(*pictures, guess, SOFTNESSES[0])
@@ -71,7 +72,11 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
         if Agreement.of(*pictures, guess).unrelated:
             continue
         attempts = (_refine(*pictures, guess, softness) for softness in SOFTNESSES)
-        found.append(next(filter(None, attempts), Link(guess, math.inf)))
+        refined = next(filter(None, attempts), None)
+        # Lettering that both share can draw a poor guess onto their frames.
+        if refined and Agreement.of(*pictures, refined.affine).unrelated:
+            continue
+        found.append(refined or Link(guess, math.inf))
         if found[-1].firm:
             break
     return min(found, key=lambda one: one.error, default=None)
@@ -82,7 +87,8 @@ def _guesses(source: View, target: View, mirrored: bool) -> Iterator[Affine]:
     for mirror in (mirrored, not mirrored):
         if found := register(ours.mirrored if mirror else ours, theirs):
             yield found[0]
-    if (guess := source.gist.onto(target.gist)) is not None and plausible(guess):
+    # Adjusting would let a smooth picture slide along its own gradient.
+    if (guess := source.gist.onto(target.gist, adjusted=False)) is not None:
         yield guess
 
 
@@ -122,9 +128,10 @@ def _enlarging(picture: Picture) -> Affine:
 
 def _spots(one: Array, other: Array, inside: Array) -> Array:
     """The best shared corner in each cell of a grid over the overlap, less the weakest of them."""
-    corners = (cv2.cornerMinEigenVal(cv2.pyrDown(grey), 3) for grey in (one, other))
-    inside = cv2.erode(inside[::2, ::2], np.ones((5, 5), np.uint8), borderValue=0)
-    strength = np.minimum(*corners) * inside
+    inside, step = cv2.erode(inside, np.ones((9, 9), np.uint8), borderValue=0), 1
+    if min(inside.shape) >= HALVED_FROM:
+        one, other, inside, step = cv2.pyrDown(one), cv2.pyrDown(other), inside[::2, ::2].copy(), 2
+    strength = np.minimum(*(cv2.cornerMinEigenVal(a, 7 // step) for a in (one, other))) * inside
     left, top, width, height = cv2.boundingRect(inside)
     across, down = max(1, width // SPOTS_A_SIDE), max(1, height // SPOTS_A_SIDE)
     columns, rows = width // across, height // down
@@ -133,7 +140,7 @@ def _spots(one: Array, other: Array, inside: Array) -> Array:
     row, column = np.divmod(np.arange(len(cells)), max(columns, 1))
     y, x = np.divmod(cells.argmax(axis=1), across)
     best = cells.max(axis=1)
-    spots: Array = 2 * np.array([left + column * across + x, top + row * down + y], np.float32).T
+    spots: Array = step * np.c_[left + column * across + x, top + row * down + y].astype(np.float32)
     return spots[
         np.argsort(-best, kind="stable")[: min(MOST_SPOTS, 3 * np.count_nonzero(best) // 4)]
     ]
