@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from phylo_core.arrays import Pixels
+from phylo_core.images.depths import PACKED, grey_and_alpha
 from phylo_core.images.profiles import STRIP_PIXELS, from_inks
 
 NEARLY_WHITE = 240
@@ -15,6 +16,8 @@ SENSOR_BITS = 12
 def flatten(image: Image.Image) -> tuple[Pixels, list[str]]:
     """The pixels, and notes on the choices that were made."""
     image.load()
+    if PACKED in image.info:
+        return _scaled_on_background(*grey_and_alpha(image))
     if image.mode.startswith(("I", "F")):
         return _scaled(image)
     if image.has_transparency_data:
@@ -34,6 +37,15 @@ def _scaled(image: Image.Image) -> tuple[Pixels, list[str]]:
         return Image.fromarray((deep * (255 / white)).round().astype(np.uint8)).convert("RGB")
 
     return _by_strips(image, scale), [f"Values from 0 to {white:g} were scaled to 8 bits"]
+
+
+def _scaled_on_background(
+    grey: Image.Image, alpha: Image.Image, mode: str
+) -> tuple[Pixels, list[str]]:
+    scaled, scale_notes = _scaled(grey)
+    both = Image.merge(mode, (Image.fromarray(scaled[..., 0]), alpha))
+    pixels, notes = _on_background(both.convert("LA").convert("RGBA"))
+    return pixels, scale_notes + notes
 
 
 def _on_background(image: Image.Image) -> tuple[Pixels, list[str]]:

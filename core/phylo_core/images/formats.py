@@ -10,6 +10,7 @@ import pillow_jxl  # noqa: F401  (importing it registers the format)
 from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from phylo_core.errors import PhyloError
+from phylo_core.images import depths
 
 MAX_PIXELS = 400_000_000
 HEAD = 2048
@@ -88,6 +89,7 @@ def open_image(data: bytes) -> ImageFile.ImageFile:
     # In one piece, it takes the GIL once, and libjpeg cannot resume arithmetic coding anyway.
     if image.format in {"JPEG", "MPO"}:
         image.decodermaxblock = len(data)
+    depths.prepare(image)
     return image
 
 

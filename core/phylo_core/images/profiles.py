@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageCms
 
 from phylo_core.arrays import Pixels
+from phylo_core.images.depths import PACKED
 
 Conversion = Callable[[Pixels], Pixels]
 
@@ -22,7 +23,8 @@ def conversion(image: Image.Image) -> Conversion | None:
     if image.mode in {"CMYK", "LAB"}:
         return None
     if profile := _profile(image):
-        return _from_profile(profile, grey=Image.getmodebase(image.mode) == "L")
+        grey = Image.getmodebase(image.mode) == "L" or PACKED in image.info
+        return _from_profile(profile, grey=grey)
     gamma = 2.2 * image.info.get("gamma", 0) if "srgb" not in image.info else 0
     if gamma and abs(gamma - 1) > 0.02:
         return partial(_look_up, (255 * np.linspace(0, 1, 256) ** (1 / gamma)).round())
