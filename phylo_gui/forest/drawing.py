@@ -187,6 +187,8 @@ class Drawing:
         pill = self._pill(link.label, place.center(), place.width(), tint)
         if link.decided:
             self._badge("Analyst", frame, ANALYST_BADGE, right=True, low=True)
+        elif node in outlook.analysis.fallbacks:
+            self._badge("Fallback", frame, WEAK_BADGE, right=True, low=True)
         elif link.confidence is not None and node not in outlook.plain:
             paint = WEAK_BADGE if link.weak else PLAIN_BADGE
             self._badge(chance(link.confidence), frame, paint, right=True, low=True)

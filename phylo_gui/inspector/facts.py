@@ -129,6 +129,12 @@ def _why_it_lost(outlook: Outlook, algorithm: str, link: Link, rival: int) -> st
         return "It descends from this image"
     if costs[node, rival] < costs[rival, node]:
         return "It looks more like a copy of this image"
+    if (
+        node in analysis.fallbacks
+        and costs[rival, node] < 0
+        and rival not in ancestors(forest, node)
+    ):
+        return "A relative, with too little support to be the parent"
     if link.parent == ROOT:
         return "Too poor a fit for a link"
     if costs[rival, node] < costs[link.parent, node]:

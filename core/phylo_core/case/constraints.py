@@ -9,8 +9,10 @@ from phylo_core.arrays import ROOT, Edge, Forest
 from phylo_core.case.records import Override
 from phylo_core.errors import PhyloError
 from phylo_core.forests.edmonds import beyond_any_forest, cheapest_branching
-from phylo_core.forests.trees import root_of_each
+from phylo_core.forests.trees import ancestors, root_of_each
 from phylo_core.table import Table
+
+LEAST_SUPPORT = 0.05
 
 
 class Constraints:
@@ -70,6 +72,12 @@ class Constraints:
         self.parents |= {node: int(forest[node]) for node in moved}
         return moved
 
+    def displaced(self) -> set[int]:
+        """The nodes whose own parent was rejected or excluded, and that were given no other."""
+        edges = enumerate(self._analysis.forests["fusion"].tolist())
+        lost = {c for c, p in edges if p in self.excluded or (p, c) in self.rejected}
+        return lost - self.asserted.keys()
+
     def costs(self) -> Table:
         """An asserted edge is the only one into its child, and cheaper than any measured one."""
         costs = self._analysis.costs
@@ -83,6 +91,8 @@ class Constraints:
             }
             for child, column in costs.columns.items()
         }
+        for child in self.displaced():
+            columns[child] = {p: c for p, c in columns[child].items() if self._supported(p, child)}
         for child, parent in self.parents.items():
             columns[child] = {} if parent == ROOT else {parent: cheapest}
         return Table(costs.default, columns)
@@ -98,6 +108,15 @@ class Constraints:
                 forest[next(node for node in reversed(line) if node not in self.parents)] = ROOT
             forest[child] = parent
         return forest
+
+    def _supported(self, parent: int, child: int) -> bool:
+        """A sibling fits an image a little too, and would win once their parent is ruled out."""
+        analysis = self._analysis
+        if analysis.probabilities is None:
+            return True
+        if parent in ancestors(analysis.forests["fusion"], child):
+            return analysis.costs[parent, child] < 0
+        return analysis.probabilities[parent, child] >= LEAST_SUPPORT
 
     def _exclude(self, node: int, override: Override) -> None:
         for child, parent in self.parents.items():

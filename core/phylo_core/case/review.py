@@ -14,7 +14,7 @@ from phylo_core.case.records import Override
 from phylo_core.compare.changes import describe
 from phylo_core.forests.fusion import Reconstruction
 from phylo_core.forests.likeliest import likeliest
-from phylo_core.forests.trees import root_of_each
+from phylo_core.forests.trees import ancestors, root_of_each
 from phylo_core.images.store import PixelStore
 from phylo_core.pipeline import conclude
 from phylo_core.table import Table
@@ -62,6 +62,12 @@ class Reviewed(Analysis):
         """The machine's own parent, or `ROOT`, for each node where it differs."""
         own, fused = self.machine.forests["fusion"].tolist(), self.forests["fusion"]
         return {node: parent for node, parent in enumerate(own) if parent != fused[node]}
+
+    @cached_property
+    def fallbacks(self) -> set[int]:
+        """The nodes that lost their parent to an override, and now have an ancestor or none."""
+        own, fused = self.machine.forests["fusion"], self.forests["fusion"]
+        return {n for n in self.constraints.displaced() if fused[n] in (ROOT, *ancestors(own, n))}
 
     @cached_property
     def missing_ancestors(self) -> list[list[int]]:

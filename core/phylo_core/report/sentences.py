@@ -179,7 +179,16 @@ def override(result: Reviewed, made: Override, names: Names) -> str:
 def machine_answer(result: Reviewed, node: int, names: Names) -> str:
     parent = int(result.machine.forests["fusion"][node])
     answer = "a root" if parent == ROOT else f"a child of {names[parent]}"
-    return f"Without overrides, Phylo makes {names[node]} {answer}."
+    sentence = f"Without overrides, Phylo makes {names[node]} {answer}."
+    if node not in result.fallbacks or result.probabilities is None:
+        return sentence
+    now = int(result.forests["fusion"][node])
+    fallback = (
+        "No other image has enough support to take that place."
+        if now == ROOT
+        else f"It falls back on {names[now]}, an earlier ancestor that also fits it directly."
+    )
+    return f"{sentence} {fallback} Its confidence dates from before the override."
 
 
 def verification(found: Verification) -> list[str]:

@@ -8,8 +8,10 @@ from pypdf import PdfReader
 from phylo_core import ROOT, Override, PhyloError, Settings, Work, export, to_json
 from phylo_core.case.records import KINDS, ON_EDGES
 from phylo_core.case.review import review
+from phylo_core.pipeline import conclude
 from phylo_core.report.pdf_facts import facts
 from phylo_core.report.text import analysis_text
+from phylo_core.table import Table
 from planted import is_forest
 
 
@@ -30,6 +32,35 @@ def test_a_rejected_link_goes_both_ways_and_undo_brings_it_back(case):
     assert to_json(result)["machine_forests"] == before["forests"]
     assert to_json(case.undo()) == before
     assert case.log[-1].action == "Override 1 undone"
+
+
+@pytest.mark.parametrize("kind", ["reject", "exclude"])
+@pytest.mark.parametrize(
+    ("costs", "expected"),
+    [
+        ({"astronaut": -1, "cropped": -3}, "astronaut.jpg"),
+        ({"astronaut": 1, "cropped": -3}, None),
+        ({"astronaut": -1, "cropped": -8.5}, "cropped.jpg"),
+    ],
+    ids=["grandparent", "none", "close runner-up"],
+)
+def test_a_lost_parent_is_replaced_only_by_one_with_support(case, kind, costs, expected):
+    machine = case.result.machine
+    nodes = {image.name.removesuffix(".jpg"): n for n, image in enumerate(machine.images)}
+    child, parent = nodes["turned"], nodes["smaller"]
+    column = {parent: -9} | {nodes[name]: cost for name, cost in costs.items()}
+    planted = replace(
+        machine.comparison,
+        costs=Table(np.inf, {**machine.costs.columns, child: column}),
+        maps=machine.comparison.maps
+        | {(n, child): machine.comparison.map(n, child) for n in column},
+    )
+    lower, upper = (machine.images[node].sha256 for node in (child, parent))
+    images = (lower, upper) if kind == "reject" else (upper, None)
+    made = Override(1, kind, *images, "Known", datetime.now(UTC))
+    result = review(conclude(replace(machine, comparison=planted)), [made], Work())
+    assert parents(result)["turned.jpg"] == expected
+    assert ("dates from before" in analysis_text(result)) == (expected != "cropped.jpg")
 
 
 def test_an_assertion_is_obeyed_and_has_no_confidence(case):
