@@ -12,7 +12,7 @@ from phylo_core.case import moving, store
 from phylo_core.case.constraints import Constraints
 from phylo_core.case.file import CaseFile
 from phylo_core.case.memo import CaseMemo, provenance
-from phylo_core.case.records import KINDS, ON_EDGES, Override
+from phylo_core.case.records import KINDS, ON_EDGES, RUN_STARTED, Override
 from phylo_core.case.results import pack_settings
 from phylo_core.case.review import Reviewed, review
 from phylo_core.case.verification import Verification, rehash, verify
@@ -55,13 +55,14 @@ class Case(CaseFile):
             store.set_sources(connection, sources)
             store.set_about(connection, "settings", pack_settings(settings))
             store.set_about(connection, "unfinished", True)
-            store.log(connection, "Run started", _request(sources, settings))
+            store.log(connection, RUN_STARTED, _request(sources, settings))
         try:
             return self._run(sources, settings, work or Work())
-        except (PhyloError, KeyboardInterrupt) as error:
+        except (Exception, KeyboardInterrupt) as error:
             cancelled = isinstance(error, CancelledError | KeyboardInterrupt)
             with suppress(PhyloError):  # a full disk may have no room for the line either
-                self.record(*("Run cancelled", "") if cancelled else ("Run failed", str(error)))
+                cause = str(error) or type(error).__name__
+                self.record(*("Run cancelled", "") if cancelled else ("Run failed", cause))
             raise
 
     def remove(self, paths: Paths) -> None:
@@ -161,7 +162,7 @@ class Case(CaseFile):
             return kept
         if kept:
             settings.admit(len(kept.files))
-        with self._measuring(work) as own:
+        with self._measuring(work, memo := CaseMemo(self._database)) as own:
             machine = (
                 conclude(replace(kept.machine, settings=settings), own)
                 if kept
@@ -175,9 +176,8 @@ class Case(CaseFile):
             store.save_review(connection, result)
             store.set_about(connection, "provenance", provenance())
             store.set_about(connection, "unfinished", False)
-            tag = CaseMemo(self._database).tag
-            connection.execute("DELETE FROM measurements WHERE tag != ?", (tag,))
-            store.log(connection, "Run finished", _outcome(result, before))
+            connection.execute("DELETE FROM measurements WHERE tag != ?", (memo.tag,))
+            store.log(connection, "Run finished", _outcome(result, before, memo.reused))
         self.result = result
         return result
 
@@ -210,8 +210,8 @@ class Case(CaseFile):
         return os.path.realpath(path).removesuffix("-journal") == os.path.realpath(self.path)
 
     @contextmanager
-    def _measuring(self, work: Work | None) -> Iterator[Work]:
-        memo = CaseMemo(self._database)
+    def _measuring(self, work: Work | None, memo: CaseMemo | None = None) -> Iterator[Work]:
+        memo = memo or CaseMemo(self._database)
         try:
             yield replace(work or Work(), memo=memo)
         finally:
@@ -233,10 +233,11 @@ def _request(sources: Sequence[Path], settings: Settings) -> str:
     return f"{', '.join(map(str, sources[:3]))}{more}; {', '.join(chosen)}"
 
 
-def _outcome(result: Analysis, before: Analysis | None) -> str:
+def _outcome(result: Analysis, before: Analysis | None, reused: int) -> str:
     hashes = {file.sha256 for file in result.files}
     lost = (
         [f"{f.name} ({f.sha256})" for f in before.files if f.sha256 not in hashes] if before else []
     )
     counts = f"{len(result.files):,} read, {len(result.skipped):,} skipped"
+    counts += f". Earlier measurements reused: {reused:,}" if reused else ""
     return counts + (f". Changed or gone since the last run: {', '.join(lost)}" if lost else "")

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from phylo_core.case import database, store
 from phylo_core.case.header import SUFFIX
-from phylo_core.case.records import Details, Entry, Note, Override
+from phylo_core.case.records import RUN_ENDS, RUN_STARTED, Details, Entry, Note, Override
 from phylo_core.case.results import unpack_settings
 from phylo_core.settings import Settings
 from phylo_core.storage.files import Closing
@@ -115,8 +115,14 @@ class CaseFile(Closing):
 
     @property
     def log(self) -> list[Entry]:
-        rows = self._database.rows("SELECT time, action, detail FROM log ORDER BY id")
-        return [Entry(datetime.fromisoformat(time), *rest) for time, *rest in rows]
+        """Oldest first. A killed run cannot write its end, so its start is marked on reading."""
+        entries, ended = [], False
+        query = "SELECT time, action, detail FROM log ORDER BY id DESC"
+        for time, action, detail in self._database.rows(query):
+            shown = f"{action}, not finished" if action == RUN_STARTED and not ended else action
+            ended = action in RUN_ENDS or (ended and action != RUN_STARTED)
+            entries.append(Entry(datetime.fromisoformat(time), shown, detail))
+        return entries[::-1]
 
     def record(self, action: str, detail: str = "") -> None:
         """Add a line to the log."""

@@ -54,12 +54,22 @@ class CaseMemo(PictureMemo):
         self._database, self._lock = database, Lock()
         self._waiting: list[tuple[str, tuple[object, ...]]] = []
         self._saved = time.monotonic()
+        ((self._last_earlier,),) = database.rows("SELECT coalesce(max(rowid), 0) FROM measurements")
+        self._reused: set[int] = set()
+
+    @property
+    def reused(self) -> int:
+        """How many of the measurements that the case already held have been recalled."""
+        return len(self._reused)
 
     def recall(self, key: str, measure: Callable[[], Sequence[Array]]) -> Sequence[Array]:
-        query = "SELECT arrays FROM measurements WHERE tag = ? AND key = ?"
+        query = "SELECT rowid, arrays FROM measurements WHERE tag = ? AND key = ?"
         if rows := self._database.rows(query, self.tag, key):
             with suppress(zlib.error):  # one that the disk has damaged is measured again
-                return unpack_arrays(rows[0][0])
+                number, known = rows[0][0], unpack_arrays(rows[0][1])
+                if number <= self._last_earlier:
+                    self._reused.add(number)
+                return known
         self._keep("measurements", self.tag, key, pack_arrays(arrays := measure()))
         return arrays
 

@@ -5,6 +5,8 @@ from datetime import datetime
 
 KINDS = ("confirm", "reject", "reverse", "root", "exclude")
 ON_EDGES = KINDS[:3]
+RUN_STARTED = "Run started"
+RUN_ENDS = ("Run finished", "Run cancelled", "Run failed")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -137,6 +137,8 @@ def test_adding_an_image_measures_only_it_and_keeps_the_notes(case, evidence, me
     assert not [key for key in measured if key.split()[1:] and set(key.split()[1:]) <= old]
     assert {key for key in measured if key.endswith(".jpg")} == {"empty.jpg", "new.jpg"}
     assert case.notes[sha256].url == "https://example.org"
+    first, second = (entry.detail for entry in case.log if entry.action == "Run finished")
+    assert "reused" not in first and "Earlier measurements reused" in second
 
 
 @pytest.mark.parametrize("what", ["Model", "Measuring code", "OpenCV"])
@@ -203,7 +205,10 @@ Case.new_scratch(pathlib.Path(sys.argv[1])).run(sys.argv[2], Settings(rounds=5),
     (path,) = Case.abandoned(tmp_path / "scratch")
     with Case(path, scratch=True) as case:
         assert Case.abandoned(tmp_path / "scratch") == []
+        assert case.log[-1].action == "Run started, not finished"
         result = case.run()
+        actions = [entry.action for entry in case.log[1:]]
+        assert actions == ["Run started, not finished", "Run started", "Run finished"]
         case.save_as(tmp_path / "kept.phylo")
         case.set_details(Details(title="After saving"))
     assert not [key for key in measured if key.startswith("view") or key.endswith(".jpg")]
