@@ -49,8 +49,8 @@ class FileKind:
         with self.explained(path):
             if not path.exists():
                 raise PhyloError(f"There is no {self.noun} at {path}")
-            if not os.access(path, os.R_OK):
-                raise PhyloError(f"Cannot use the {self.noun} {path}: permission denied")
+            if path.is_file():
+                path.open("rb").close()  # for the reason; `os.access` ignores Windows's ACLs
             if (version := format_of(path, self.application)) is None:
                 raise PhyloError(f"{path} is not a Phylo {self.noun}")
             if version > self.format:
