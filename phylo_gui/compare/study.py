@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPolygonF, QTransform
 
 from phylo_core import Analysis, Work
-from phylo_core.arrays import Affine, Box, Edge
+from phylo_core.arrays import Affine, Box, Edge, Pixels
 from phylo_core.images.reader import Picture
 from phylo_core.inspection import Aligned, Levels, align_regions
 from phylo_gui.widgets.outlines import Mark, Outline, to_transform
@@ -78,11 +78,15 @@ class Study:
 
 @dataclass(frozen=True)
 class Shot:
-    """A request for a pane's pixels. With a `gain`, it is for the difference."""
+    """A request for a pane's pixels. With a `gain`, it is for the difference.
+
+    Otherwise both sides are multiplied by `brightness`.
+    """
 
     camera: QTransform
     size: QSize
     gain: int | None
+    brightness: float
 
     def take(self, study: Study, _work: Work) -> tuple["Shot", list[QImage]]:
         scale, size = self.camera.m11(), (self.size.width(), self.size.height())
@@ -90,7 +94,11 @@ class Shot:
         onto = np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]])
         if self.gain:
             return self, [to_qimage(study.pixels.difference(onto, size, self.gain))]
-        return self, [to_qimage(view) for view in study.pixels.views(onto, size)]
+        return self, [to_qimage(self._lit(view)) for view in study.pixels.views(onto, size)]
+
+    def _lit(self, view: Pixels) -> Pixels:
+        shades = (np.arange(256) * self.brightness).round().clip(max=255).astype(np.uint8)
+        return view if self.brightness == 1 else shades.take(view)
 
 
 def _map(analysis: Analysis, pair: Edge) -> Affine | None:

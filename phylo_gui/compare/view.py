@@ -31,6 +31,7 @@ TIPS = {
     Mode.FLICKER: "The two in turn. Space stops it and steps by hand",
     Mode.DIFFERENCE: "Black where the pixels agree. Needs two aligned images",
 }
+DISPLAY_ONLY = "Brightens both alike, on screen only. Files, results and reports do not change"
 UNALIGNED = "These two are not aligned. B is only scaled to fit."
 
 
@@ -50,7 +51,9 @@ class CompareView(QWidget):
         self.swap = tool_button(QAction(theme.icon("swap"), "Swap A and B", self))
         self.outlines = check_box("Outlines", True)
         self.outlines.setToolTip("Dashes show a crop; yellow is added or altered")
-        self.gain = QSlider(Qt.Orientation.Horizontal)
+        self.gain, self.brightness = _slider("Amplification", 6, 2), _slider("Brightness", 12, 0)
+        self._brighten = frame("", row(self.brightness, label("Brighten", "muted", size=12)))
+        self._brighten.setToolTip(DISPLAY_ONLY)
         self.actual = button("", "small", "Click to see A's pixels at 100%")
         self._gain_label = label("", "muted", size=12)
         self._amplify = frame("", row(self.gain, self._gain_label))
@@ -90,12 +93,8 @@ class CompareView(QWidget):
         pair = row(label("A", bold=True), first, self.swap, label("B", bold=True), second)
         pair.setStretchFactor(first, 1)
         pair.setStretchFactor(second, 1)
-        self.gain.setFixedWidth(90)
-        self.gain.setRange(0, 6)
-        self.gain.setPageStep(1)
-        self.gain.setValue(2)
         tools = Flow(14, 4)
-        for tool in (segments(self.modes), self.outlines, self._amplify):
+        for tool in (segments(self.modes), self.outlines, self._brighten, self._amplify):
             tools.addWidget(tool)
         top = frame("header", column(pair, frame("", tools), margins=(12, 7), spacing=6))
         self.setLayout(layout := column(top, self.viewer))
@@ -109,6 +108,7 @@ class CompareView(QWidget):
         self.modes.triggered.connect(self._adjust)
         self.outlines.toggled.connect(self._adjust)
         self.gain.valueChanged.connect(self._adjust)
+        self.brightness.valueChanged.connect(self._adjust)
         self.actual.clicked.connect(lambda: self.zoom(1 / self._magnification))
         self.viewer.zoomed.connect(lambda: self.actual.setText(f"Zoom {self._magnification:.0%}"))
         self._loader.finished.connect(self._present)
@@ -161,11 +161,20 @@ class CompareView(QWidget):
         viewer, mode = self.viewer, self.modes.checkedAction().data()
         viewer.gain, viewer.outlined = 2 ** self.gain.value(), self.outlines.isChecked()
         self._gain_label.setText(f"Amplified ×{viewer.gain}")
+        viewer.brightness = round(2 ** (self.brightness.value() / 2), 1)
+        self._brighten.setVisible(mode is not Mode.DIFFERENCE)
         self._amplify.setVisible(mode is Mode.DIFFERENCE)
         if mode is viewer.mode:
             viewer.refresh()
         else:
             viewer.set_mode(mode)
+
+
+def _slider(name: str, most: int, value: int) -> QSlider:
+    slider = QSlider(Qt.Orientation.Horizontal, maximum=most, pageStep=1, value=value)
+    slider.setAccessibleName(name)
+    slider.setFixedWidth(90)
+    return slider
 
 
 def _describe(analysis: Analysis, pair: Edge) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QFontMetricsF,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -43,7 +44,7 @@ class Viewer(QWidget):
         self.study: Study | None = None
         self.words, self.mode, self.gain, self.outlined = "", Mode.SIDE_BY_SIDE, 4, True
         self.centre, self.scale, self.divider, self.flickered = QPointF(), 1.0, 0.5, 0
-        self._fitted, self._swiping = True, False
+        self.brightness, self._fitted, self._swiping = 1.0, True, False
         self._grip: QPointF | None = None
         self._shot: tuple[Shot, list[QImage]] | None = None
         self._runner, self._flicker = runner, QTimer(self, interval=FLICKER_MS)
@@ -166,7 +167,7 @@ class Viewer(QWidget):
     def _wanted(self) -> Shot:
         ratio, gain = self.devicePixelRatioF(), self.gain if self.mode is Mode.DIFFERENCE else None
         camera = self._camera * QTransform.fromScale(ratio, ratio)
-        return Shot(camera, (self._pane.size() * ratio).toSize(), gain)
+        return Shot(camera, (self._pane.size() * ratio).toSize(), gain, self.brightness)
 
     def _reframe(self) -> None:
         if self._fitted and self.study:
@@ -216,10 +217,14 @@ class Viewer(QWidget):
 
     def _tag(self, painter: QPainter, side: int, part: QRectF) -> None:
         text = "A − B" if self.mode is Mode.DIFFERENCE else SIDES[side]
-        text += "  blurred" * BLUR.on
-        box = QRectF(part.left() + 8, 8, 16 + 7.5 * len(text), 22)
+        if BLUR.on:
+            text += "  blurred"
+        elif self.brightness != 1 and self.mode is not Mode.DIFFERENCE:
+            text += f"  shown ×{self.brightness:.3g} brighter"
+        font = theme.font(12, bold=True)
+        box = QRectF(part.left() + 8, 8, 16 + QFontMetricsF(font).horizontalAdvance(text), 22)
         painter.fillRect(box & part, QColor("#c0000000"))
-        draw_text(painter, box & part, text, theme.font(12, bold=True), "#ffffff")
+        draw_text(painter, box & part, text, font, "#ffffff")
 
     def _paint_divider(self, painter: QPainter) -> None:
         x, colours = self.divider * self.width(), theme.colours()

@@ -70,6 +70,16 @@ def test_swipe_flicker_and_difference(user, window, viewer):
     assert 0 < faint < 30 and settled(user, viewer)[part].mean() > 3 * faint
 
 
+def test_brightening_changes_only_the_screen(user, window, viewer):
+    user.press("Outlines")
+    viewer.zoom(16 / viewer.scale)
+    before, kept = settled(user, viewer)[50:], viewer.study.pixels.first.levels[0].copy()
+    window.results.compare.brightness.setValue(2)
+    pane = np.s_[:, : viewer.width() // 2 - 2]
+    assert np.array_equal(settled(user, viewer)[50:][pane], np.minimum(2 * before[pane], 255))
+    assert np.array_equal(viewer.study.pixels.first.levels[0], kept)
+
+
 def test_the_last_pair_never_stands_under_the_new_names(user, window, viewer):
     user.session.select(user.node("crop.jpg"))
     assert window.results.compare.choices[1].currentText() == "crop.jpg"
