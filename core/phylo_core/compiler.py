@@ -3,12 +3,15 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+
+_ONLY_LOADING = ContextVar("only loading", default=False)
 
 
 def for_python(function: Callable[..., Any], sources: Iterable[str], **options: object) -> Any:
@@ -24,17 +27,40 @@ def for_kernels(function: Callable[..., Any], **options: object) -> Any:
     return numba.njit(no_cfunc_wrapper=True, no_cpython_wrapper=True, **options)(function)
 
 
+def run_if_cached(job: Callable[[], object]) -> bool:
+    """Run a job, but give up at a kernel that has yet to be compiled into the cache."""
+    before = _ONLY_LOADING.set(True)
+    try:
+        job()
+    except _NotCachedError:
+        return False
+    finally:
+        _ONLY_LOADING.reset(before)
+    return True
+
+
+class _NotCachedError(Exception):
+    pass
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], sources: Iterable[str]) -> None:
         super().__init__(function)
         code = b"".join(Path(source).read_bytes() for source in sorted(sources))
-        self._cache_file._source_stamp = hashlib.sha256(code).digest()
+        files, stamp = self._cache_file, hashlib.sha256(code).digest()
+        files._source_stamp = stamp
+        # numba writes its index first. After a kill, that must not name an older version's code.
+        files._data_name_pattern = f"{stamp[:4].hex()}.{files._data_name_pattern}"
 
     def load_overload(self, signature: object, context: object) -> object:
         """numba's own first imports the 200 modules that only compiling needs."""
         rtsys.initialize(context)
+        loaded = None
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            loaded = self._load_overload(signature, context)
+        if loaded is None and _ONLY_LOADING.get():
+            raise _NotCachedError
+        return loaded
 
     def save_overload(self, signature: object, compiled: object) -> None:
         with suppress(OSError):  # the kernel still runs

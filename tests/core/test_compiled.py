@@ -56,3 +56,9 @@ def test_starting_does_not_import_numba(python):
 
 def test_a_kernel_travels_by_name():
     assert pickle.loads(pickle.dumps(edmonds._solve)) is edmonds._solve
+
+
+def test_a_job_can_stop_short_of_compiling(python):
+    program = "from phylo_core.compiler import run_if_cached as run; job = lambda: outer.twice(0)"
+    assert python(f"{program}; print(run(job), job())") == "False 2"
+    assert python(f"{program}; print(run(job))") == "True"

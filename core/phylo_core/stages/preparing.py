@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from threading import Timer
+from threading import Lock, Timer
 
 import numpy as np
 
@@ -12,10 +12,13 @@ from phylo_core.errors import CancelledError
 from phylo_core.forests.fusion import reconstruct
 from phylo_core.search.postings import Postings
 from phylo_core.settings import Settings
-from phylo_core.work import Stage, Work
+from phylo_core.stages.side_by_side import POLL_SECONDS, side_by_side
+from phylo_core.work import Stage, Work, check_cancelled, cores
 
 PREPARING = Stage("Compiling (slow on the first run only)", 0.15, 0.15)
 HEAD_START_SECONDS = 1.0
+MOST_HELPERS = 4  # more would only wait for the longest step
+_COMPILING = Lock()
 
 
 @contextmanager
@@ -49,13 +52,16 @@ def preparing_meanwhile() -> Iterator[None]:
 
 
 def _prepare(settings: Settings, work: Work) -> None:
-    work.map(PREPARING, _run, range(len(_steps()) if settings.method == "learned" else 1))
+    if settings.method == "learned":
+        work.map(PREPARING, _load, range(len(_steps())))
+    else:
+        work.map(PREPARING, _run, [-1])
 
 
 @cache
 def _steps() -> list[Callable[[], object]]:
-    """Tiny jobs, of which the published method needs only the first."""
-    return [lambda: reconstruct(np.eye(2), Settings(rounds=1)), *rehearsal.rehearsals(), _index]
+    """Tiny jobs, of which the published method needs only the last."""
+    return [*rehearsal.rehearsals(), _index, lambda: reconstruct(np.eye(2), Settings(rounds=1))]
 
 
 def _index() -> None:
@@ -66,3 +72,26 @@ def _index() -> None:
 @cache
 def _run(step: int) -> None:
     _steps()[step]()
+
+
+@cache
+def _load(step: int) -> None:
+    from phylo_core.compiler import run_if_cached
+
+    if run_if_cached(_steps()[step]):
+        return
+    while not _COMPILING.acquire(timeout=POLL_SECONDS):
+        check_cancelled()
+    try:
+        check_cancelled()
+        _fill_cache()
+        _run(step)
+    finally:
+        _COMPILING.release()
+
+
+@cache
+def _fill_cache() -> None:
+    """numba compiles on one core in each process."""
+    if cores() > 1:
+        side_by_side(_run, len(_steps()), min(cores(), MOST_HELPERS))

@@ -36,7 +36,8 @@ def pyramid(pixels: Pixels, shrink: float = np.inf, *, thorough: bool = True) ->
 
     Levels keep their colour as far as a fit may `shrink` the picture. Only a thorough fit reads
     further ones, which are green alone, and the glows: how much brighter, in quarters of a level,
-    averaging in linear light would leave a level.
+    averaging in linear light would leave a level. What was not made is one grey pixel, so that
+    every pyramid has the same type and the kernels compile once.
     """
     levels, glows = list[Array]([pixels]), list[Array]([_NOTHING])
     while len(levels) < LEVELS and shrink > 2 ** len(levels):

@@ -42,7 +42,7 @@ def build(
     thorough = terms.shape[1] == ALL_TERMS
     shrink = np.sqrt(abs(backward[0, 0] * backward[1, 1] - backward[0, 1] * backward[1, 0]))
     level = min(max(int(np.log2(shrink / (1.75 if thorough else 1.1))), 0), LEVELS - 5)
-    while parent[level].shape[2] == 1:
+    while parent[level].shape[2] < 3:  # a map may shrink more than the pyramid was made for
         level -= 1
     near = min(max(int(np.log2(shrink) + 0.5), 0), LEVELS - 4)
     swap = abs(backward[1, 0]) > abs(backward[1, 1])
@@ -64,12 +64,15 @@ def build(
                 local[axis ^ swap, column] = tile[axis, column] / 2**level
         values = sampling.patch(parent[level], channel, local, reach, swap)
         for kernel in range(len(banks) // 2):
-            across, down = banks[2 * kernel : 2 * kernel + 2]
+            across, down = banks[2 * kernel], banks[2 * kernel + 1]
             sampling.resample(values, local, across, down, planes[kernel])
         _quick(planes[0], left * frame[0] - 1, top * frame[1] - 1, frame, terms[number])
         if thorough:
             _coarse(parent, tile, level, near, planes)
-            sampling.resample(values * values, local, banks[0], banks[1], planes[10])
+            for row in range(len(values)):
+                for column in range(values.shape[1]):
+                    values[row, column] *= values[row, column]
+            sampling.resample(values, local, banks[0], banks[1], planes[10])
             _thorough(planes, terms[number])
 
 
