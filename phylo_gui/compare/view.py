@@ -6,10 +6,11 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from phylo_core import Analysis
 from phylo_core.arrays import Edge
+from phylo_core.report.sentences import DIRECTION_UNKNOWN, SHARED_REGION
 from phylo_gui.compare.study import Mode, Study
 from phylo_gui.compare.viewer import SIDES, Viewer
+from phylo_gui.state.outlook import Outlook
 from phylo_gui.state.session import Session
 from phylo_gui.widgets import theme
 from phylo_gui.widgets.flow import Flow
@@ -142,7 +143,7 @@ class CompareView(QWidget):
         for choice, node in zip(self.choices, pair, strict=True):
             choice.setCurrentIndex(self._nodes.index(node))
         self._listed = outlook.names
-        self.readout.setText(_describe(outlook.analysis, pair))
+        self.readout.setText(_describe(outlook, pair))
         self._loader.start(partial(Study.of, outlook.analysis, pair, next(iter(self._last), None)))
 
     def _present(self, study: Study) -> None:
@@ -171,16 +172,22 @@ class CompareView(QWidget):
 
 
 def _slider(name: str, most: int, value: int) -> QSlider:
-    slider = QSlider(Qt.Orientation.Horizontal, maximum=most, pageStep=1, value=value)
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(0, most)
+    slider.setPageStep(1)
+    slider.setValue(value)
     slider.setAccessibleName(name)
     slider.setFixedWidth(90)
     return slider
 
 
-def _describe(analysis: Analysis, pair: Edge) -> str:
+def _describe(outlook: Outlook, pair: Edge) -> str:
     if pair[0] == pair[1]:
         return "A and B are the same image. Choose another above."
+    for title, nodes, words in outlook.relations:
+        if title in (DIRECTION_UNKNOWN, SHARED_REGION) and set(nodes) == set(pair):
+            return f"B is aligned to A. {words}"
     for way, edge in (("A to B", pair), ("B to A", pair[::-1])):
-        if changes := analysis.changes.get(edge):
+        if changes := outlook.analysis.changes.get(edge):
             return f"From {way}: {changes.label}"
     return "B is aligned to A. Neither is the other's parent."

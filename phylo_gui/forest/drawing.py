@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QRegion, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
 
 from phylo_core import ROOT
 from phylo_core.report.links import Link
@@ -53,16 +53,16 @@ class Drawing:
         for frame, _ in captions:
             radius = 12 * min(self._scale, 1)
             self._box(self.camera.mapRect(frame), NO_PEN, self._colours.hover, radius)
-        labels: list[QRectF] = []
         if len(nodes) >= CROWDED_FROM and not self._worded:
             crowd().paint(self.painter, self.camera, nodes)
+            self._relations(seen)
         else:
             self._trees(seen)
+            self._relations(seen)
             for node in nodes:
-                labels += self._card(scene.links[node])
+                self._card(scene.links[node])
         for caption in captions:
             self._caption(*caption)
-        self._relations(seen, visible, labels)
         for marked, width in ((self.hovered, 1), (self.selected, 2.5)):
             if marked is not None:
                 self._ring(marked, QPen(QColor(self._colours.accent), width))
@@ -140,8 +140,7 @@ class Drawing:
         for root in roots:
             self._stroke(descent(box, self._extent(root)), Line.MISSING)
 
-    def _relations(self, seen: QRectF, visible: QRectF, labels: list[QRectF]) -> None:
-        """These lines cross the trees, and pass behind the `labels`."""
+    def _relations(self, seen: QRectF) -> None:
         analysis, cards = self.scene.analysis, self.scene.cards
         overruled = self.scene.outlook.overruled if self.scene.algorithm == "fusion" else []
         bridges = (
@@ -149,22 +148,15 @@ class Drawing:
             *((donor.source, donor.target, Line.PASTED) for donor in analysis.donors),
             *((old, node, Line.OVERRULED) for old, node in overruled),
         )
-        if not bridges:
-            return
-        clear = QRegion(visible.toAlignedRect())
-        for box in labels:
-            clear -= QRegion(box.toAlignedRect())
-        self.painter.save()
-        self.painter.setClipRegion(clear)
-        for one, other, line in bridges:
+        for number, (one, other, line) in enumerate(bridges):
             if seen.intersects(cards[one] | cards[other]):
-                self._stroke(path := bridge(self._frame(one), self._frame(other)), line)
+                route = self.scene.places.routes.between(cards[one], cards[other], number)
+                corners = [self.camera.map(corner) for corner in route]
+                self._stroke(path := bridge(self._frame(one), corners, self._frame(other)), line)
                 if line is not Line.SHARED:
-                    self._head(path.currentPosition(), path.pointAtPercent(0.97), line)
-        self.painter.restore()
+                    self._head(path.currentPosition(), corners[-1], line)
 
-    def _card(self, link: Link) -> list[QRectF]:
-        """Returns where its label and its name lie."""
+    def _card(self, link: Link) -> None:
         colours, node, outlook = self._colours, link.node, self.scene.outlook
         picture, selected = self.scene.analysis.images[node], node == self.selected
         frame = draw_picture(self.painter, picture, self._frame(node))
@@ -174,17 +166,19 @@ class Drawing:
         if link.dispute and not selected:
             self._ring(node, Line.DISPUTED.pen(self._scale))
         draw_outlines(self.painter, outlook.outlines(link), picture, frame)
+        if copies := len(self.scene.analysis.copies[node]):
+            self._badge(f"×{copies + 1}", frame, PLAIN_BADGE, right=False, low=False)
+        if node in outlook.misdated:
+            self._badge("Date!" if self._worded else "!", frame, ALARM_BADGE, right=True, low=False)
         if not self._worded:
-            return []
+            return
         font, card = theme.font(self._text_size, bold=selected), self.scene.cards[node]
         below = self._band(card, 110, 20).adjusted(0, -4, 0, 4)
-        name = _shortened(short_name(picture), metrics := QFontMetricsF(font), below.width() - 3)
-        lettering = QRectF(0, 0, metrics.horizontalAdvance(name) + 4, metrics.height())
-        lettering.moveCenter(below.center())
+        name = _shortened(short_name(picture), QFontMetricsF(font), below.width() - 3)
         draw_text(self.painter, below, name, font, colours.accent if selected else colours.ink)
         place = self._band(card, 0, 20)
         tint = "analyst" if link.decided else "disputed" if link.dispute else ""
-        pill = self._pill(link.label, place.center(), place.width(), tint)
+        self._pill(link.label, place.center(), place.width(), tint)
         if link.decided:
             self._badge("Analyst", frame, ANALYST_BADGE, right=True, low=True)
         elif node in outlook.analysis.fallbacks:
@@ -192,11 +186,6 @@ class Drawing:
         elif link.confidence is not None and node not in outlook.plain:
             paint = WEAK_BADGE if link.weak else PLAIN_BADGE
             self._badge(chance(link.confidence), frame, paint, right=True, low=True)
-        if copies := len(self.scene.analysis.copies[node]):
-            self._badge(f"×{copies + 1}", frame, PLAIN_BADGE, right=False, low=False)
-        if node in outlook.misdated:
-            self._badge("Date!", frame, ALARM_BADGE, right=True, low=False)
-        return [pill, lettering]
 
     def _rivals(self, link: Link) -> None:
         """Point out the parents that other algorithms chose for the selected image."""
@@ -208,7 +197,7 @@ class Drawing:
                     middle = self._frame(choice.parent).center()
                     self._pill(f"Parent in {who}", middle, 300, "disputed")
 
-    def _pill(self, text: str, centre: QPointF, room: float, tint: str) -> QRectF:
+    def _pill(self, text: str, centre: QPointF, room: float, tint: str) -> None:
         colours, font = self._colours, theme.font(max(self._text_size - 1, 10))
         metrics, tags = QFontMetricsF(font), text.split(", ")
         while len(tags) > 1 and metrics.horizontalAdvance(text) + 6 > room:
@@ -219,7 +208,6 @@ class Drawing:
         fill = getattr(colours, f"{tint}_wash", colours.hover)
         self._box(box, NO_PEN, fill, box.height() / 2)
         draw_text(self.painter, box, text, font, getattr(colours, tint, colours.muted))
-        return box
 
     def _badge(
         self, text: str, frame: QRectF, paint: tuple[str, str], *, right: bool, low: bool
@@ -227,6 +215,8 @@ class Drawing:
         font = theme.font(self._text_size - 1, bold=True)
         metrics = QFontMetricsF(font)
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+        if not self._worded and box.width() > frame.width():
+            return
         box.moveLeft(frame.right() - box.width() if right else frame.left())
         box.moveTop(frame.bottom() - box.height() if low else frame.top())
         self._box(box, NO_PEN, paint[0], 2)

@@ -71,6 +71,7 @@ def _present(outlook: Outlook) -> dict[str, bool]:
     analysis = outlook.analysis
     edges = [link for links in outlook.links.values() for link in links if link.parent != ROOT]
     return {
+        "Parent to child": bool(edges),
         "Direction unknown": any(link.undirected for link in edges),
         "Weak": any(link.weak and not link.undirected for link in edges),
         "Disputed": bool(analysis.disputes),

@@ -1,6 +1,6 @@
 """The kinds of line on the canvas. Each has dashes of its own, so that none depends on hue."""
 
-import math
+from collections.abc import Sequence
 from enum import Enum
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -51,19 +51,14 @@ def descent(above: QRectF, below: QRectF, stem: float = 0.0) -> QPainterPath:
     return path
 
 
-def bridge(one: QRectF, other: QRectF) -> QPainterPath:
-    """From side to side of two boxes anywhere, bowed so that it is not taken for a descent."""
-    way = math.copysign(1, other.center().x() - one.center().x())
-    stacked = one.left() < other.right() and other.left() < one.right()
-    # One above the other, it keeps to the outer side and close by, clear of their siblings.
-    leaves = -way if stacked else way
-    start = one.center() + QPointF(leaves * one.width() / 2, 0)
-    end = other.center() - QPointF(way * other.width() / 2, 0)
-    reach = max(one.width() / 2 if stacked else QLineF(start, end).length() * 0.3, 8)
-    passing = not stacked and abs(end.y() - start.y()) < one.height() < reach
-    lift = -1.2 * one.height() if passing else 0
-    path = QPainterPath(start)
-    path.cubicTo(start + QPointF(leaves * reach, lift), end + QPointF(-way * reach, lift), end)
+def bridge(one: QRectF, corners: Sequence[QPointF], other: QRectF) -> QPainterPath:
+    """From side to side of two pictures by a route, whose corners tell it from a descent."""
+
+    def side(frame: QRectF, beside: QPointF) -> QPointF:
+        return QPointF(min(max(beside.x(), frame.left()), frame.right()), beside.y())
+
+    path = QPainterPath()
+    path.addPolygon([side(one, corners[0]), *corners, side(other, corners[-1])])
     return path
 
 

@@ -1,10 +1,12 @@
 """Where each tree and card lies on the canvas, and which card an arrow key leads to."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from phylo_core import ROOT
+from phylo_gui.forest.routes import Routes
 from phylo_gui.state.outlook import Outlook
 from phylo_gui.state.shelves import CARD, PADDING, ROW_GAP, Block, Pair
 
@@ -22,6 +24,10 @@ class Places:
     ghosts: list[tuple[QRectF, list[int]]] = field(default_factory=list)
     captions: list[tuple[QRectF, str]] = field(default_factory=list)
     panels: list[QRectF] = field(default_factory=list)
+
+    @cached_property
+    def routes(self) -> Routes:
+        return Routes([*self.cards.values(), *(card for card, _ in self.ghosts)])
 
 
 class Scene:

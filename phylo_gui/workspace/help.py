@@ -25,6 +25,7 @@ TERMS = {
     "Yellow outline": "A region that was added to the parent, or altered.",
     "Date!": "The file's metadata claims a date before an ancestor's. Dates are never used.",
     "Analyst": "Your own decision, in green. Phylo's answer stays as a grey line.",
+    "Fallback": "You ruled out its parent. It hangs from an earlier ancestor that fits, or none.",
     "×2": "Two files have these very pixels.",
 }
 CONTROLS = {

@@ -31,6 +31,15 @@ def test_a_lossless_mirror_has_no_arrow(user, window):
     assert "do not show which came first" in user.inspector
 
 
+@pytest.mark.parametrize(
+    ("name", "words"), [("mirror.png", "which came first"), ("left.jpg", "share a region")]
+)
+def test_the_comparison_names_the_relation_of_its_pair(user, window, name, words):
+    user.click_image(name)
+    user.press("Compare")
+    assert words in window.results.compare.readout.text()
+
+
 def test_look_alikes_and_plain_images_are_labelled(user):
     scene = user.canvas().scene
     frames = {caption: frame for frame, caption in scene.places.captions}
