@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from phylo_core import ROOT, Override
+from phylo_core.case.constraints import LEAST_SUPPORT
 from phylo_core.forests.trees import ancestors
 from phylo_core.images.files import printable
 from phylo_core.report import sentences
@@ -25,10 +26,9 @@ def about(outlook: Outlook, algorithm: str, link: Link) -> Iterator[Section]:
     if link.dispute:
         explained = link.dispute.explain(outlook.names)
         yield Section("The algorithms disagree", [Text(words, "disputed") for words in explained])
+    yield _copies(outlook, node)
     yield _path(outlook, algorithm, link)
     yield Section("Runner-up parents", list(_runners_up(outlook, algorithm, link)))
-    copies = analysis.copies[node]
-    yield Section("Identical copies", [Text(printable(copy.name)) for copy in copies])
 
 
 def name_of(outlook: Outlook, node: int) -> Text:
@@ -54,6 +54,14 @@ def _decisions(outlook: Outlook, node: int) -> Section:
     return Section("Your decisions" if own else "Moved by a decision on another image", lines)
 
 
+def _copies(outlook: Outlook, node: int) -> Section:
+    lines: list[Line] = []
+    for copy in outlook.analysis.copies[node]:
+        same = "file" if copy.sha256 == outlook.hashes[node] else "pixels"
+        lines.append([Text(printable(copy.name)), Text(f"  The same {same}", "muted")])
+    return Section("Identical copies", lines)
+
+
 def _relations(outlook: Outlook, node: int) -> Iterator[Section]:
     found: dict[str, list[Line]] = {}
     for title, nodes, words in outlook.relations:
@@ -73,7 +81,7 @@ def _changes(link: Link) -> Section:
         )
         return Section("No parent", [] if link.label == OPEN else [Text(words)])
     keys = ["The dashed outline is the part that was kept."] * link.cropped
-    keys += ["Yellow outlines show what was added."] * bool(changes.regions)
+    keys += ["Yellow outlines show what was added or altered."] * bool(changes.regions)
     return Section(
         "Changes, if this one came later" if link.undirected else "Changes from the parent",
         [
@@ -86,7 +94,9 @@ def _changes(link: Link) -> Section:
 def _support(outlook: Outlook, link: Link) -> Section:
     lines: list[Line] = []
     if link.confidence is not None:
-        claim = "it has no parent here" if link.parent == ROOT else "this is the parent"
+        claim = "it has no parent here"
+        if link.parent != ROOT:
+            claim = f"{outlook.names[link.parent]} is the parent"
         lines.append(fact("Confidence", f"{chance(link.confidence)} that {claim}"))
     lines.append(fact("Agreement", f"{link.agreement:.0%} of the algorithms' votes"))
     if link.confidence is None and link.parent != ROOT:
@@ -125,9 +135,12 @@ def _why_it_lost(outlook: Outlook, algorithm: str, link: Link, rival: int) -> st
     costs, forest = analysis.costs, analysis.forests[algorithm]
     if link.decided or rival in analysis.excluded or (rival, node) in analysis.constraints.rejected:
         return "Your decision rules it out"
+    if analysis.undirected(node, rival):
+        return "Either of the two may have come first"
     if node in ancestors(forest, rival):
         return "It descends from this image"
-    if costs[node, rival] < costs[rival, node]:
+    odds = analysis.probabilities
+    if costs[node, rival] < costs[rival, node] and (not odds or odds[node, rival] >= LEAST_SUPPORT):
         return "It looks more like a copy of this image"
     if (
         node in analysis.fallbacks

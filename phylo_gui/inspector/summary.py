@@ -41,10 +41,19 @@ def overview(outlook: Outlook, algorithm: str) -> Iterator[Section]:
     lines = [line for made in analysis.overrides for line in decision(outlook, made)]
     yield Section("Your decisions", lines)
     found: dict[str, list[Line]] = {}
-    for title, nodes, words in outlook.relations:
+    for title, nodes, words in (*outlook.relations, *_edits(outlook, algorithm)):
         show = Text("Show", link=("select", nodes[0]))
         found.setdefault(title, []).append([Text(f"{words} "), show])
     for title, lines in found.items():
         more = [Text(f"And {len(lines) - LISTED:,} more.", "muted")] * (len(lines) > LISTED)
         yield Section(title, [*lines[:LISTED], *more])
     yield Section("Where to start", [Text(words, "muted") for words in ADVICE])
+
+
+def _edits(outlook: Outlook, algorithm: str) -> Iterator[tuple[str, list[int], str]]:
+    """One changed digit is too small to be noticed in the forest."""
+    for link in outlook.links[algorithm]:
+        if link.changes and (regions := link.changes.regions):
+            child, parent = outlook.names[link.node], outlook.names[link.parent]
+            words = f"{child} differs from {parent} in {counted(len(regions), 'region')}."
+            yield "Local edits", [link.node], words

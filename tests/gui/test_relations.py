@@ -29,6 +29,16 @@ def test_a_lossless_mirror_has_no_arrow(user, window):
     assert window.results.legend.entries["Direction unknown"].isVisible()
     user.click_image("mirror.png")
     assert "do not show which came first" in user.inspector
+    user.session.select(next(link.node for link in pair if not link.undirected))
+    assert "Either of the two may have come first" in user.inspector
+    assert "descends" not in user.inspector
+
+
+def test_local_edits_and_identical_files_are_named(user, disputed):
+    user.see(disputed)
+    assert "half.jpg differs from cat.jpg in 1 region." in user.inspector
+    user.session.select(next(node for node, copies in enumerate(disputed.copies) if copies))
+    assert "The same file" in user.inspector
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_confidence_runners_up_and_added_regions(user, window):
     assert user.canvas().scene.links[user.node("crop.jpg")].weak
     for words in (
         "Weak support",
-        "61% that this is the parent",
+        "61% that half.jpg is the parent",
         "Runner-up parents\ncat.jpg  37%\nAn earlier ancestor; the parent lies in between",
     ):
         assert words in user.inspector
