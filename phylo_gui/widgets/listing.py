@@ -65,10 +65,12 @@ class Rows(QAbstractListModel):
         self._places = {r.file.path: i for i, r in enumerate(rows) if isinstance(r, Entry)}
         self.endResetModel()
 
-    def replace(self, entry: Entry) -> None:
-        """The row keeps its height, so the view need only be repainted."""
-        if (place := self._places.get(entry.file.path)) is not None:
-            self.rows[place] = entry
+    def replace(self, entry: Entry) -> QModelIndex:
+        """The row keeps its height, so the view need only repaint the index that is returned."""
+        if (place := self._places.get(entry.file.path)) is None:
+            return QModelIndex()
+        self.rows[place] = entry
+        return self.index(place)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return 0 if parent and parent.isValid() else len(self.rows)
@@ -135,8 +137,7 @@ class Listing(QTableView):
                 self.selectionModel().clear()
 
     def replace(self, entry: Entry) -> None:
-        self.content.replace(entry)
-        self.viewport().update()
+        self.viewport().update(self.visualRect(self.content.replace(entry)))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.entry:

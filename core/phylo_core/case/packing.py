@@ -18,7 +18,9 @@ def pack_arrays(arrays: Sequence[Array]) -> bytes:
     """A line of JSON with each one's type and shape, then their bytes."""
     arrays = list(map(np.asarray, arrays))
     layout = json.dumps([[array.dtype.str, array.shape] for array in arrays]).encode()
-    return zlib.compress(b"".join([layout, b"\n", *(array.tobytes() for array in arrays)]), 1)
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)  # measurements repeat only in runs
+    whole = b"".join([layout, b"\n", *(array.tobytes() for array in arrays)])
+    return packer.compress(whole) + packer.flush()
 
 
 def unpack_arrays(packed: bytes) -> list[Array]:
