@@ -22,6 +22,7 @@ ILLUSTRATING = Stage("Preparing pictures", 0.2, 0.3)
 ENLARGING = Stage("Enlarging small changes", 0.3, 0.35)
 TYPESETTING = Stage("Setting the pages", 0.35, 1.0)
 MOST_PIXELS = 50_000_000
+IMAGES_AT_ONCE = 600
 
 
 def report(
@@ -30,6 +31,10 @@ def report(
     about, pictures = facts(result, contents, details, case), _pictures(result, contents, work)
     if contents.pixels and contents.links:
         pictures |= _close_ups(result, work)
+    if len(result.images) > IMAGES_AT_ONCE:
+        from phylo_core.report.pdf_parts import typeset_in_parts
+
+        return typeset_in_parts(about, pictures, IMAGES_AT_ONCE, TYPESETTING, work)
     return work.map(TYPESETTING, lambda name: typeset(name, about, pictures), ["report"])[0]
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import typst
 
 PPI = 220
+DOCUMENTS_REMEMBERED = 10
 
 Facts = dict[str, Any]
 
@@ -48,12 +49,21 @@ def typeset(
     pictures: Mapping[str, str],
     kind: Literal["pdf", "svg", "png"] = "pdf",
     ppi: float = PPI,
+    *,
+    tags: bool = True,
 ) -> bytes:
     """`pictures` are SVG, by SHA-256. They stay out of the JSON, whose encoding holds the GIL."""
     import typst  # here, so that a search without a PDF starts sooner
 
     source, inputs = ROOT / "report" / f"{template}.typ", {"facts": json.dumps(facts), **pictures}
-    return typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=ppi)
+    made = typst.compile(
+        source, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=ppi, pdf_tags=tags
+    )
+    # Typst keeps all its working for the last few documents, and only further ones displace it.
+    no_fonts = typst.Fonts(include_system_fonts=False, include_embedded_fonts=False)
+    for _ in range(DOCUMENTS_REMEMBERED + 1):
+        typst.compile(ROOT / "report" / "blank.typ", font_paths=no_fonts)
+    return made
 
 
 @cache

@@ -19,11 +19,11 @@
   #if moved == () [The overrides change no image’s parent.] else { list(..moved.map(literal)) }
 ]
 
-#let notes(facts, entries) = if facts.notes != () [
+#let notes(facts, entry-of) = if facts.notes != () [
   = The analyst’s notes
   #intro[These were entered by the analyst. Phylo has not checked them, and they steer nothing.]
   #listing((auto, 1fr), ([Image], [Note and source]), for note in facts.notes {
-    let entry = entries.at(note.node)
+    let entry = entry-of(note.node)
     let fields = note.fields.pairs().map(((key, it)) => (key, text(analyst, literal(it))))
     (
       box(fitted(entry, 20mm, 14mm) + badge(entry)),

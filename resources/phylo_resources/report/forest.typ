@@ -110,7 +110,7 @@
   root #belief(entry)
 ]
 
-#let drawn-tree(panels, entries) = {
+#let drawn-tree(panels, entry-of) = {
   let (homes, sequels) = ((:), (:))
   for (part, spots) in panels.enumerate(start: 1) {
     for (node, ..) in spots {
@@ -123,7 +123,7 @@
   side-by-side(
     for (part, spots) in panels.enumerate(start: 1) {
       let noted = for (node, row, column) in spots {
-        let (entry, home) = (entries.at(node), homes.at(str(node)))
+        let (entry, home) = (entry-of(node), homes.at(str(node)))
         let later = sequels.at(str(node), default: ()).filter(other => other > part)
         let note = (
           if home == part { root-note(entry) },
@@ -137,13 +137,16 @@
   )
 }
 
-#let drawn-section(section, entries) = {
-  heading(level: 2, section.title)
-  if section.remark != "" { block(sticky: true, quiet(section.remark)) }
-  if section.number > 0 {
-    drawn-tree(section.trees.map(tree => tree.panels).join(), entries)
-  } else {
-    let lone = section.trees.map(tree => entries.at(tree.nodes.first()))
+// Only nodes that are `here` are drawn, but a family stays with its first.
+#let drawn-section(section, entry-of, here: node => true) = {
+  let firsts = section.trees.map(tree => tree.nodes.first())
+  if here(firsts.first()) {
+    heading(level: 2, section.title)
+    if section.remark != "" { block(sticky: true, quiet(section.remark)) }
+    if section.number > 0 { drawn-tree(section.trees.map(tree => tree.panels).join(), entry-of) }
+  }
+  if section.number <= 0 and firsts.any(here) {
+    let lone = firsts.filter(here).map(node => entry-of(node))
     side-by-side(lone.map(entry => panel(((entry, 0, 0, root-note(entry)),), none)), 5mm)
   }
 }

@@ -53,8 +53,8 @@
   })
 }
 
-#let region(found, entries) = {
-  let ends = found.ends.map(end => end + (entry: entries.at(end.node)))
+#let region(found, entry-of) = {
+  let ends = found.ends.map(end => end + (entry: entry-of(end.node)))
   let pictures = ends.map(end => framed(end.entry, (end.outline,), solid))
   two(..ends.map(end => end.entry), pictures, text(changed, if found.directed [⇒] else [=]), {
     block(below: 3mm, strong(found.title))
@@ -67,12 +67,12 @@
   })
 }
 
-#let dispute(entry, entries) = {
+#let dispute(entry, entry-of) = {
   let small(entry) = box(fitted(entry, 20mm, 14mm) + badge(entry))
   row(grid(
     columns: (20mm, 1fr, auto), column-gutter: 4mm,
     small(entry),
     stack(spacing: 2mm, titled(entry), ..entry.dispute.sentences.map(it => text(8pt, literal(it)))),
-    stack(dir: ltr, spacing: 1.5mm, ..entry.dispute.parents.map(node => small(entries.at(node)))),
+    stack(dir: ltr, spacing: 1.5mm, ..entry.dispute.parents.map(node => small(entry-of(node)))),
   ))
 }

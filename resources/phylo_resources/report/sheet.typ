@@ -4,7 +4,7 @@
 #import "forest.typ": drawn-section, legend, widths
 
 #let facts = json(bytes(sys.inputs.facts))
-#let entries = gathered(facts)
+#let entry-of = gathered(facts)
 #let spots = facts.sections.map(it => it.trees.map(tree => tree.panels.first()).join())
 #let depth = calc.max(0, ..spots.map(some => calc.max(..some.map(array.last))))
 #let width = calc.max(178mm, (depth + 1) * (widths(depth).sum() + 1.5mm))
@@ -29,5 +29,5 @@
 #v(4mm)
 #grid(
   columns: (width,) * stacks.len(), column-gutter: 8mm,
-  ..stacks.map(sections => for section in sections { drawn-section(section, entries) }),
+  ..stacks.map(sections => for section in sections { drawn-section(section, entry-of) }),
 )

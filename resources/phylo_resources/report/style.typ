@@ -15,7 +15,8 @@
 
 // Text from the user's files. A long word moves to the next line whole, and is broken only if it
 // is wider than that line. No character is added, so it can still be searched for.
-#let literal(words) = {
+// Each use of the rule takes much memory, so text that cannot need it is passed by.
+#let literal(words) = if words.split().all(word => word.len() < 24) { words } else {
   show regex("\S{24,}"): word => box(word.text.clusters().chunks(4).map(array.join).join(box()))
   words
 }
@@ -70,11 +71,13 @@
 #let intro = block.with(sticky: true, below: 4mm)
 #let digest = text.with(font: "DejaVu Sans Mono", size: 8pt)
 
-// The images by node, and after them the missing ancestors.
+// Looks up an image or a missing ancestor by node. Typst would hash an array at every call that
+// is given it, but hashes a function once.
 #let gathered(facts) = {
   let images = facts.images.sorted(key: entry => entry.node)
-  images.map(entry => entry + (missing: false))
-  range(facts.placeholders).map(index => (node: images.len() + index, missing: true))
+  let absent = range(facts.placeholders).map(index => (node: images.len() + index, missing: true))
+  let entries = images.map(entry => entry + (missing: false)) + absent
+  node => entries.at(node)
 }
 
 #let lettered(body) = {
@@ -91,18 +94,20 @@
   body
 }
 
-#let report(title, facts, body, case: "") = {
+#let report(title, facts, body, case: "", headed: true, footed: true) = {
   let letters = case.replace("\n", " ").clusters()
   let short = if letters.len() > 32 { letters.slice(0, 31).join() + "…" } else { letters.join() }
   let parts = (short, title, [Phylo #facts.version], facts.exported)
   set document(title: title, author: "Phylo " + facts.version, date: none)
   show: lettered
-  set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: quiet[
+  set page(paper: "a4", margin: (x: 18mm, top: 18mm, bottom: 22mm), footer: if footed { quiet[
     #parts.filter(part => part != none).map(box).join[ · ]
     #h(1fr)
     #context [page #counter(page).display() of #counter(page).final().first()]
-  ])
-  text(size: 22pt, weight: 600, title)
-  v(-2mm)
+  ] })
+  if headed {
+    text(size: 22pt, weight: 600, title)
+    v(-2mm)
+  }
   body
 }

@@ -2,7 +2,7 @@
 
 #import "style.typ": *
 
-#let summary(facts, entries) = {
+#let summary(facts, entry-of) = {
   let linked = facts.sections.filter(it => it.number > 0).map(it => it.trees.map(tree => tree.nodes).join())
   let total = facts.images.len()
   let lone = total - linked.map(array.len).sum(default: 0)
@@ -45,11 +45,11 @@
     ] else [
       The method used gives no confidence, and agreement among algorithms is not proof.
     ]
-    These are inferences from the pixels, to be read with the #link(<limits>)[“Limits”] at the end.
+    These are inferences from the pixels, to be read with the #if "part" in facts [“Limits”] else { link(<limits>)[“Limits”] } at the end.
   ]
   if linked != () {
     let rows = for (number, nodes) in linked.enumerate(start: 1) {
-      let members = for node in nodes { (entries.at(node),) }
+      let members = for node in nodes { (entry-of(node),) }
       let whole = members.all(entry => entry.above >= 0)
       let (root, roots) = (members.first(), members.filter(entry => entry.link == none).len())
       (

@@ -1,4 +1,5 @@
 import hashlib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from phylo_core import ROOT, PhyloError, Settings, analyze, export_pdf, to_json
-from phylo_core.report import close_ups, pdf_forest
+from phylo_core.report import close_ups, pdf, pdf_forest
 from phylo_core.report.contents import Contents
 from phylo_core.report.exports import export
 from phylo_core.report.pdf_facts import facts
@@ -225,3 +226,35 @@ def test_the_text_lists_lone_images_without_gaps(tmp_path):
     for name in ("astronaut", "cat", "coffee"):
         photo(name).save(tmp_path / f"{name}.png")
     assert analysis_text(analyze(tmp_path)).split("\n\n")[2].count(".png") == 3
+
+
+def bookmarks(pdf, items):
+    """Their titles as they nest, once each is known to lead to the page that bears it."""
+    for item in items:
+        if isinstance(item, list):
+            yield list(bookmarks(pdf, item))
+        else:
+            page = pdf.pages[pdf.get_destination_page_number(item)]
+            assert squeezed(item.title) in squeezed(page.extract_text())
+            yield item.title
+
+
+def test_a_report_set_in_parts_says_the_same(report, report_of, paper_analysis, monkeypatch):
+    monkeypatch.setattr(pdf, "IMAGES_AT_ONCE", 2)
+    bound = report_of(paper_analysis)
+    pages = bound.pdf.pages
+    assert len(pages) > len(report.pdf.pages)
+    for number, page in enumerate(pages, 1):
+        assert squeezed(f"page {number} of {len(pages)}") in squeezed(page.extract_text())
+        assert len(page.extract_text().splitlines()) > 2
+    whole, parts = (list(bookmarks(it.pdf, it.pdf.outline)) for it in (report, bound))
+    assert parts == whole
+    for image in paper_analysis.images:
+        for phrase in (image.name, image.sha256):
+            assert bound.text.count(phrase) == report.text.count(phrase)
+    assert bound.text.count("ofthevotes") == report.text.count("ofthevotes")
+    files = next(item for item in bound.pdf.outline if getattr(item, "title", "") == "Files")
+    listed = re.search(r"Files\.+(\d+)", bound.text)
+    assert int(listed[1]) == bound.pdf.get_destination_page_number(files) + 1
+    stored = {link.idnum for it in pages for link in it["/Resources"].get("/XObject", {}).values()}
+    assert len(stored) == len(paper_analysis.images)
