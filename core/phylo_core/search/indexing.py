@@ -48,15 +48,16 @@ def index(
     """
     work, target, given = work or Work(), Path(library), absolute(paths)
     present = [path for path in given if os.path.lexists(path)]
+    absent = sorted(set(given) - set(present))
     if not os.path.lexists(target):
         if method not in {None, *SIDES}:
             raise PhyloError(f"The method must be {' or '.join(SIDES)}, not {method!r}")
-        _refuse([path for path in given if path not in present])
+        _refuse(absent)
         database.create(target, method or "verified", read_model(model or SHIPPED))
     with Library(target) as opened, single_threaded_libraries():
         _check_settings(opened, method, model)
         under = {path: opened.entries(path) for path in given}
-        _refuse([path for path in given if path not in present and not under[path]])
+        _refuse([path for path in absent if not under[path]])
         known = {entry.path: entry for entries in under.values() for entry in entries}
         own = {Path(f"{path}{end}") for path in _names(target) for end in ("", "-journal")}
         files = [file for file in find_files(present, work.check) if file.path not in own]

@@ -1,7 +1,7 @@
 """What a library keeps of one picture, as the bytes that it stores."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -10,8 +10,9 @@ import numpy as np
 from phylo_core.arrays import Pixels
 from phylo_core.images.jpeg import Jpeg
 from phylo_core.images.reader import Picture
-from phylo_core.images.resize import size_of
+from phylo_core.images.resize import shrink, size_of
 from phylo_core.matching.keypoints import Keypoints
+from phylo_core.search import features
 from phylo_core.search.model import Model
 from phylo_core.search.vocabulary import SIDE, spread_keypoints
 
@@ -34,18 +35,19 @@ class Record:
 
     @classmethod
     def of(cls, picture: Picture, model: Model, *, only_paper: bool) -> "Record":
-        preview, jpeg = picture.preview, picture.jpeg and astuple(picture.jpeg)
+        preview, jpeg = picture.preview, picture.jpeg and [*vars(picture.jpeg).values()]
         facts = json.dumps(
             [picture.sha256, picture.file_size, picture.format, picture.size, jpeg, picture.notes],
             separators=(",", ":"),
         )
-        paper = model.paper_code(preview).tobytes()
+        small = shrink(preview, features.SIDE)
+        paper = model.paper_code(small).tobytes()
         if only_paper:
             return cls(facts, _thumbnail(preview), paper)
         found = spread_keypoints(preview)
         words, signatures = model.vocabulary.encode(found.descriptors)
         places = ((found.points + 0.5) * PLACES // size_of(preview)).clip(0, PLACES - 1)
-        hashes = model.long_code(preview), words, signatures, places.astype(np.uint8)
+        hashes = model.long_code(small), words, signatures, places.astype(np.uint8)
         return cls(facts, _thumbnail(preview), paper, *(part.tobytes() for part in hashes))
 
     def picture(self, path: Path) -> Picture:

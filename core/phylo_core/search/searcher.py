@@ -9,7 +9,7 @@ import numpy as np
 
 from phylo_core.arrays import Array, Box
 from phylo_core.errors import PhyloError
-from phylo_core.images.files import Paths, Skipped, find_files
+from phylo_core.images.files import File, Paths, Skipped, find_files
 from phylo_core.images.reader import PREVIEW_SIDE, Picture, read
 from phylo_core.search.hashing import hamming
 from phylo_core.search.library import Library
@@ -22,6 +22,7 @@ from phylo_core.work import Progress, Stage, Work, single_threaded_libraries
 
 METHODS = ("verified", "hash", "paper")
 LOADING = Stage("Opening the library", 0.0, 0.0)
+SEARCHING = Stage("Searching")
 HASHING = Stage("Comparing hashes", 0.0, 0.05)
 VERIFYING = Stage("Verifying", 0.05, 1.0)
 # The default Hamming radius, as a share of the code's length.
@@ -64,15 +65,16 @@ class Searcher(Closing):
         """Search for each picture at or under some paths, or for the same box of each."""
         work = work or Work()
         files = find_files(paths, work.check)
-        answers, skipped = list[Answer](), list[Skipped]()
-        for number, file in enumerate(files):
-            work.check()
+
+        def ask(file: File, own: Work) -> Answer | Skipped:
             if isinstance(result := read(file, PREVIEW_SIDE), Skipped):
-                skipped.append(result)
-            else:
-                part = replace(work, progress=partial(_as_part, work, number, len(files)))
-                answers.append(self.search(Query.of(result[0], box), part))
-        return self.results(answers, skipped)
+                return result
+            return self.search(Query.of(result[0], box), own)
+
+        with single_threaded_libraries():
+            found = work.share(SEARCHING, ask, files, [1] * len(files))
+        answers = [it for it in found if isinstance(it, Answer)]
+        return self.results(answers, [it for it in found if isinstance(it, Skipped)])
 
     def search(self, query: Query, work: Work | None = None) -> Answer:
         """`work` hears of the unverified `Answer` by hash, then of each `Hit` as it is verified."""
@@ -185,10 +187,3 @@ def _least(costs: Array, count: int) -> Array:
     last = min(count, len(costs)) - 1
     places = np.flatnonzero(costs <= np.partition(costs, last)[last])
     return places[costs[places].argsort(kind="stable")[:count]]
-
-
-def _as_part(work: Work, number: int, count: int, progress: Progress) -> None:
-    """One query's progress, as its part of the progress of several."""
-    name, start, end = progress.stage.name, progress.stage.start, progress.stage.end
-    stage = Stage(name, (number + start) / count, (number + end) / count)
-    work.progress(replace(progress, stage=stage))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import cv2
 import numpy as np
@@ -16,7 +15,9 @@ LEAST_SIDE = 24
 GIST = (16, 16)
 ALIKE_GISTS = 0.6
 STEP = 4
-TURNS = [np.diag(signs)[order] for signs in product((1, -1), (1, -1)) for order in ([0, 1], [1, 0])]
+_TURNS = [np.diag([x, y])[order] for x in (1, -1) for y in (1, -1) for order in ([0, 1], [1, 0])]
+_MIDDLE = (np.array(GIST) - 1) / 2
+TURNS = [np.vstack([np.c_[turn, _MIDDLE - turn @ _MIDDLE], [0, 0, 1]]) for turn in _TURNS]
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,9 @@ def guesses(
     found = (register(points, target_points) for points in (source_points, source_points.mirrored))
     yield from (affine for affine, _ in sorted(filter(None, found), key=lambda fit: -fit[1]))
     first, second = _gist(source), _gist(target)
-    middle = (np.array(GIST) - 1) / 2
-    maps = [np.c_[turn, middle - turn @ middle] for turn in TURNS]
-    likeness = [np.vdot(cv2.warpAffine(first, turn, GIST), second) for turn in maps]
+    likeness = [np.vdot(cv2.warpAffine(first, turn[:2], GIST), second) for turn in TURNS]
     if max(likeness) > ALIKE_GISTS:
-        turn = np.vstack([maps[np.argmax(likeness)], [0, 0, 1]])
+        turn = TURNS[np.argmax(likeness)]
         yield rescaling(GIST, size_of(target)) @ turn @ rescaling(size_of(source), GIST)
 
 

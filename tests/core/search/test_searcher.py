@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
 from phylo_core import Answer, CancelledError, Hit, PhyloError, Query, Searcher, Work, index
 from phylo_core.search import searcher as searching
+from phylo_core.work import LARGE_SHARE
 from planted import photo
 
 
@@ -194,3 +195,15 @@ def test_a_copy_of_the_same_quality_is_not_said_to_be_only_saved_again(searcher,
     hits = searcher.search_files(collection / "pictures/copies/same.jpg").answers[0].hits
     summaries = [hit.match.changes.summary for hit in hits]
     assert "Mirrored left to right, both JPEG 80" in summaries
+
+
+def test_many_queries_side_by_side_get_their_own_answers_in_order(searcher, collection):
+    folder = collection / "pictures/copies"
+    with ThreadPoolExecutor(3) as pool:
+        answers = searcher.search_files(folder, Work(pool)).answers
+    paths = [answer.query.picture.path for answer in answers]
+    assert paths == sorted(folder.iterdir())
+    assert len(paths) >= LARGE_SHARE
+    for path, answer in zip(paths, answers, strict=True):
+        assert answer.hits[0].score == 1
+        assert path in {hit.path for hit in answer.hits if hit.score == 1}
