@@ -22,7 +22,7 @@ ILLUSTRATING = Stage("Preparing pictures", 0.2, 0.3)
 ENLARGING = Stage("Enlarging small changes", 0.3, 0.35)
 TYPESETTING = Stage("Setting the pages", 0.35, 1.0)
 MOST_PIXELS = 50_000_000
-IMAGES_AT_ONCE = 600
+IMAGES_AT_ONCE = 1000
 
 
 def report(
