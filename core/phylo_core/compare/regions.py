@@ -19,7 +19,7 @@ def added_regions(overlay: Overlay, size: Size) -> list[Box]:
     green = cv2.extractChannel(overlay.parent, 1)
     edges = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     # Blur, sharpening and compression all stray most at edges, so judge those against each other.
-    misses = overlay.unexplained * inside
+    misses = _misses(overlay) * inside
     some, slopes = misses[inside][::7], edges[inside][::7]
     steep = slopes >= np.quantile(slopes, 0.8)
     usual = np.median(some) + edges * max(np.median(some[steep] / (slopes[steep] + 1)), 0.03)
@@ -32,6 +32,19 @@ def added_regions(overlay: Overlay, size: Size) -> list[Box]:
     scale = np.tile(np.divide(size, misses.shape[::-1]), 2)
     boxes = _merged([(box[:4] + np.array([-1, -1, 2, 2])) * scale for box in stats], max(size) / 40)
     return sorted((_within(box, size) for box in boxes), key=lambda b: -b[2] * b[3])[:MOST_REGIONS]
+
+
+def changed(overlay: Overlay) -> Array:
+    """A mask of the pixels that the parent does not explain, however slightly they differ."""
+    misses = _misses(overlay)
+    usual = np.median(misses[overlay.shared > 0][::7]) if overlay.shared.any() else 0
+    return np.asarray((misses > 3 + 3 * usual) | (overlay.inside == 0), np.uint8)
+
+
+def _misses(overlay: Overlay) -> Array:
+    """A large paste can mislead the fit of colours, but a pixel that is as it was is not new."""
+    moved = cv2.transform(cv2.absdiff(overlay.parent, overlay.child), np.full((1, 3), 1 / 3))
+    return np.asarray(np.minimum(overlay.unexplained, 2 * moved))
 
 
 def _merged(boxes: list[Array], gap: float) -> list[Array]:

@@ -11,6 +11,7 @@ from phylo_core.images.reader import Picture
 from phylo_core.matching import grouping
 from phylo_core.matching.linker import clusters
 from phylo_core.matching.links import Links
+from phylo_core.table import spanning
 
 SMALL_CLUSTER = 3
 
@@ -59,11 +60,10 @@ def align(pictures: Sequence[Picture], links: Links) -> list[Alignment]:
 def _frames(size: int, links: Links) -> Array:
     """Compose the maps along the spanning tree of least error."""
     tree, frames = np.arange(size), np.tile(np.eye(3), (size, 1, 1))
-    for (source, target), found in sorted(links.items(), key=lambda item: (item[1].error, item[0])):
-        if tree[source] != tree[target]:
-            moving = tree == tree[source]
-            across = frames[target] @ found.affine @ np.linalg.inv(frames[source])
-            frames[moving], tree[moving] = across @ frames[moving], tree[target]
+    for source, target in spanning(size, sorted(links, key=lambda pair: (links[pair].error, pair))):
+        moving = tree == tree[source]
+        across = frames[target] @ links[source, target].affine @ np.linalg.inv(frames[source])
+        frames[moving], tree[moving] = across @ frames[moving], tree[target]
     return frames
 
 

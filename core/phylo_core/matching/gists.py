@@ -20,11 +20,15 @@ _STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
 
 @dataclass(frozen=True)
 class Gist:
-    """The frame as a small grey square, and as a tiny `pattern` of its detail, of unit length."""
+    """The frame as a small grey square, and as a tiny `pattern` of its detail, of unit length.
+
+    `colours` is its `palette`.
+    """
 
     picture: Picture
     thumbnail: Array
     pattern: Array
+    colours: Array
 
     @classmethod
     def of(cls, picture: Picture) -> "Gist":
@@ -33,7 +37,8 @@ class Gist:
         )
         pattern = cv2.resize(thumbnail.astype(np.float32), PATTERN, interpolation=cv2.INTER_AREA)
         pattern = cv2.subtract(pattern, cv2.GaussianBlur(pattern, (0, 0), 3))
-        return cls(picture, thumbnail, pattern.ravel() / max(float(np.linalg.norm(pattern)), 1))
+        unit = pattern.ravel() / max(float(np.linalg.norm(pattern)), 1)
+        return cls(picture, thumbnail, unit, palette(picture.preview))
 
     @property
     def turned(self) -> Array:
@@ -66,6 +71,13 @@ class Gist:
 def stretched_grey(preview: Pixels) -> Array:
     grey = cv2.cvtColor(preview, cv2.COLOR_RGB2GRAY)
     return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
+
+
+def palette(pixels: Pixels, mask: Array | None = None) -> Array:
+    """The share of the pixels in each of 216 colours."""
+    few = None if mask is None else mask[::4, ::4].copy()
+    counts = cv2.calcHist([pixels[::4, ::4].copy()], [0, 1, 2], few, [6] * 3, [0, 256] * 3).ravel()
+    return np.asarray(counts / max(counts.sum(), 1), np.float16)
 
 
 def too_plain(picture: Picture) -> bool:

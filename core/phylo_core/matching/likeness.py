@@ -38,7 +38,7 @@ def offers(view: View, views: Sequence[View], others: Array, *, whole: bool = Tr
     gists = np.array([views[other].gist.pattern for other in others]) @ view.gist.turned.T
     likeness = shared.max(axis=1) + 0.25 * gists.max(axis=1).clip(0) ** 4
     found = map(Offer, likeness.tolist(), others.tolist(), (shared[:, 1] > shared[:, 0]).tolist())
-    return sorted((offer for offer in found if offer.likeness > 0), reverse=True)
+    return sorted(found, reverse=True)
 
 
 def _padded(descriptors: Array, count: int) -> Array:

@@ -14,6 +14,7 @@ from phylo_core.matching.agreement import Agreement
 from phylo_core.matching.gists import Gist, stretched_grey
 from phylo_core.matching.keypoints import plausible, register
 from phylo_core.matching.relief import relief
+from phylo_core.matching.texture import SURELY_SAME, grey, inkless, mismatch
 from phylo_core.matching.views import View
 from phylo_core.work import Memo
 
@@ -79,7 +80,24 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
         found.append(refined or Link(guess, math.inf))
         if found[-1].firm:
             break
+    if not any(one.firm for one in found) and _unmoved(*pictures):
+        return Link(rescaling(source.picture.size, target.picture.size), FIRM_ERROR)
     return min(found, key=lambda one: one.error, default=None)
+
+
+def _unmoved(source: Picture, target: Picture) -> bool:
+    """Whether most of one frame is just as in the other, as where a paste outshines its host."""
+    if source.preview.shape != target.preview.shape:
+        return False
+    same = cv2.inRange(cv2.absdiff(source.preview, target.preview), np.zeros(3), np.full(3, 6.0))
+    if cv2.countNonZero(same) < same.size / 2:
+        return False
+    one, other = grey(source.preview), grey(target.preview)
+    same = cv2.erode(cv2.medianBlur(same, 9), np.ones((5, 5), np.uint8)) & inkless(one)
+    agreement = Agreement.of(source, target, rescaling(source.size, target.size))
+    return (
+        agreement.spread > 4 and agreement.levels > 0.6 and mismatch(one, other, same) < SURELY_SAME
+    )
 
 
 def _guesses(source: View, target: View, mirrored: bool) -> Iterator[Affine]:
@@ -98,11 +116,11 @@ def _refine(source: Picture, target: Picture, guess: Affine, softness: float) ->
     backwards = abs(np.linalg.det(affine)) > 1
     if backwards:
         source, target, affine = target, source, np.linalg.inv(affine)
-    grey = stretched_grey(target.preview)
-    moved, inside = lay_over(stretched_grey(source.preview), affine, size_of(grey))
-    if len(spots := _spots(grey, moved, inside)) < LEAST_SPOTS:
+    own = stretched_grey(target.preview)
+    moved, inside = lay_over(stretched_grey(source.preview), affine, size_of(own))
+    if len(spots := _spots(own, moved, inside)) < LEAST_SPOTS:
         return None
-    before, after = relief(moved, softness), relief(grey, softness)
+    before, after = relief(moved, softness), relief(own, softness)
     window = (WINDOW + 4 * int(softness),) * 2
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
     went = cv2.calcOpticalFlowPyrLK(
@@ -117,7 +135,7 @@ def _refine(source: Picture, target: Picture, guess: Affine, softness: float) ->
     affine = np.vstack([step, [0, 0, 1]]) @ affine
     affine = _enlarging(target) @ affine @ np.linalg.inv(_enlarging(source))
     # A thumbnail's pixels are large, so two large pictures should not be aligned through it.
-    coarseness = max(1.0, 200 / max(grey.shape))
+    coarseness = max(1.0, 200 / max(own.shape))
     return Link(np.linalg.inv(affine) if backwards else affine, error * coarseness)
 
 

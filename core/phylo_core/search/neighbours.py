@@ -18,6 +18,7 @@ INDEXING = Stage("Indexing keypoints", 0.35, 0.36)
 BY_KEYPOINTS = 16
 BY_GIST = 4
 ASKED = 60
+SMALL_PART = 0.2
 
 
 class Neighbours:
@@ -37,14 +38,24 @@ class Neighbours:
         uses = 1 + sum(np.diff(shelf.starts) for shelf in self._shelves)
         self._rarity = np.log1p(len(views) / uses).astype(np.float32)
         self._gists = _halved(np.array([view.gist.pattern for view in views])).T.copy()
+        self._palettes = np.array([view.gist.colours for view in views])
 
     def __call__(self, view: View, allowed: Array) -> Array:
         """The indices of the likeliest among the views that `allowed` marks."""
         keypoints = view.keypoints
         votes = np.maximum(self._votes(keypoints), self._votes(keypoints.mirrored))
         gists = (_halved(view.gist.turned) @ self._gists).max(axis=0)
-        best = (_highest(votes, allowed, BY_KEYPOINTS), _highest(gists, allowed, BY_GIST))
-        return np.union1d(*best)
+        voted = _highest(votes, allowed & (votes > 0), BY_KEYPOINTS)
+        return np.union1d(voted, _highest(gists, allowed, BY_GIST))
+
+    def with_colours(self, colours: Array, allowed: Array) -> Array:
+        """The views of which some small part could have these colours, likeliest first."""
+        some = np.flatnonzero(colours)
+        held = np.minimum(self._palettes[:, some] / np.float32(SMALL_PART), colours[some]).sum(
+            axis=1
+        )
+        best = _highest(held, allowed, BY_KEYPOINTS)
+        return np.asarray(best[np.argsort(-held[best], kind="stable")])
 
     def _votes(self, keypoints: Keypoints) -> Array:
         codes = self._vocabulary.encode(keypoints.descriptors[:ASKED], choices=2)
@@ -65,5 +76,5 @@ def _halved(patterns: Array) -> Array:
 
 
 def _highest(scores: Array, allowed: Array, count: int) -> Array:
-    among = np.flatnonzero(allowed & (scores > 0))
+    among = np.flatnonzero(allowed)
     return among if len(among) <= count else among[np.argpartition(-scores[among], count)[:count]]
