@@ -80,13 +80,16 @@ def link(source: View, target: View, *, mirrored: bool) -> Link | None:
         found.append(refined or Link(guess, math.inf))
         if found[-1].firm:
             break
-    if not any(one.firm for one in found) and _unmoved(*pictures):
+    if not any(one.firm for one in found) and _unmoved(source.gist, target.gist):
         return Link(rescaling(source.picture.size, target.picture.size), FIRM_ERROR)
     return min(found, key=lambda one: one.error, default=None)
 
 
-def _unmoved(source: Picture, target: Picture) -> bool:
+def _unmoved(ours: Gist, theirs: Gist) -> bool:
     """Whether most of one frame is just as in the other, as where a paste outshines its host."""
+    if np.minimum(ours.colours, theirs.colours, dtype=np.float32).sum() < 0.5:
+        return False
+    source, target = ours.picture, theirs.picture
     if source.preview.shape != target.preview.shape:
         return False
     same = cv2.inRange(cv2.absdiff(source.preview, target.preview), np.zeros(3), np.full(3, 6.0))

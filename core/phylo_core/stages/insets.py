@@ -53,9 +53,11 @@ def _holding(
     images, forest = analysis.images, analysis.forests["fusion"]
     for node in (holder, *ancestors(forest, holder)):
         picture = images[node]
+        area = abs(np.linalg.det(affine)) * math.prod(images[source].size)
+        if area > MOST_SHARE * math.prod(picture.size):
+            return
         box = bounds(affine, images[source].size, picture.size)
-        small = math.prod(box[2:]) < MOST_SHARE * math.prod(picture.size)
-        if not (small and could_be_pasted(box, picture) and inset(picture, box)):
+        if not (could_be_pasted(box, picture) and inset(picture, box)):
             return
         yield node, box
         if changes := analysis.changes.get((int(forest[node]), node)):
