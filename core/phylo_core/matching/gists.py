@@ -45,10 +45,10 @@ class Gist:
         """The pattern in each of `TURNS`, as one row each."""
         return np.array([turn(self.pattern.reshape(PATTERN)).ravel() for turn in TURNS.values()])
 
-    def onto(self, other: "Gist", *, adjusted: bool) -> Affine | None:
+    def onto(self, other: "Gist", *, adjusted: bool, least: float = ALIKE) -> Affine | None:
         """The map onto a picture with the same frame, or if `adjusted` nearly so, in any turn."""
         likeness = self.turned @ other.pattern
-        if likeness.max() < ALIKE:
+        if likeness.max() < least:
             return None
         turn, size = list(TURNS.values())[likeness.argmax()], self.picture.size
         shrunk = rescaling(turn.size(size), THUMBNAIL) @ turn.affine(size)

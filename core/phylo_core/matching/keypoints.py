@@ -1,5 +1,6 @@
 """SIFT keypoints, and the affine map that most of their matches agree on."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,19 +33,41 @@ class Keypoints:
 
 
 def detect(
-    grey: Array, size: tuple[int, int], *, side: int, count: int, contrast: float = 0.04
+    grey: Array,
+    size: tuple[int, int],
+    *,
+    side: int,
+    count: int,
+    contrast: float = 0.04,
+    choose: Callable[[Array], Array] | None = None,
+    hasty: bool = False,
 ) -> Keypoints:
-    """The strongest keypoints of a copy at most `side` long, for a picture of the given size."""
+    """The strongest keypoints of a copy at most `side` long, for a picture of the given size.
+
+    `choose` picks some from their positions, boldest first. If `hasty`, only those are described,
+    and a little less exactly.
+    """
     grey = shrink(grey, side)
     sift = cv2.SIFT.create(count, contrastThreshold=contrast, enable_precise_upscale=True)
-    found, descriptors = sift.detectAndCompute(grey, None)
+    found, descriptors = (sift.detect(grey), None) if hasty else sift.detectAndCompute(grey, None)
     enlarge = rescaling(size_of(grey), size)
     if not found:
         return Keypoints(np.zeros((0, 2), np.float32), np.zeros((0, 128), np.float32), 1.0)
     order = np.argsort([-point.response * point.size for point in found], kind="stable")
     points = carry(enlarge, np.asarray(cv2.KeyPoint.convert(found))).astype(np.float32)
-    root_sift = np.sqrt(descriptors / descriptors.sum(axis=1, keepdims=True).clip(1))
-    return Keypoints(points[order], root_sift[order], float(enlarge[0, 0]))
+    if choose:
+        order = order[choose(points[order])]
+    rows = _hastily(grey, [found[i] for i in order]) if descriptors is None else descriptors[order]
+    root_sift = np.sqrt(rows / rows.sum(axis=1, keepdims=True).clip(1))
+    return Keypoints(points[order], root_sift, float(enlarge[0, 0]))
+
+
+def _hastily(grey: Array, found: Sequence[cv2.KeyPoint]) -> Array:
+    """Descriptors at the same blur as SIFT's own, from a quarter of the pixels."""
+    # SIFT starts from a doubled picture, as octave -1 (the low byte). Here it starts undoubled.
+    for point in found:
+        point.octave = point.octave & ~255 | (point.octave + 1) & 255
+    return np.asarray(cv2.SIFT.create(sigma=1.6 / 2).compute(grey, found)[1])
 
 
 def register(source: Keypoints, target: Keypoints) -> tuple[Affine, int] | None:

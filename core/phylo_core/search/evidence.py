@@ -9,11 +9,15 @@ from phylo_core.arrays import Affine, Array, Pixels
 from phylo_core.images.resize import size_of
 from phylo_core.search.warping import Warp, grey
 
-WINDOWS = (15, 31)
-PATCH = (21, 21)
-SHADING = (61, 61)
-SAMPLED = np.s_[2::5, 2::5]
-LEAST_SAMPLES = 30
+CELL = 4
+SAMPLED = np.s_[2::CELL, 2::CELL]
+# In cells.
+WINDOWS = (4, 8)
+PATCH = (5, 5)
+SHADING = (15, 15)
+LEAST_SAMPLES = 45
+FITTED = 1000
+POWERS = np.vander(np.arange(256) / 128 - 1, 4)
 TEXTURED = 1.5
 NOISE = 0.25
 BLACK = 3
@@ -46,30 +50,33 @@ class Evidence:
     @classmethod
     def of(cls, source: Pixels, target: Pixels, warp: Warp) -> "Evidence | None":
         """None if the overlap has too little detail to judge by."""
-        greys, inside = (grey(warp.moved), grey(warp.fixed)), warp.inside[SAMPLED] > 0
+        whole = np.s_[: len(warp.inside) // CELL * CELL, : warp.inside.shape[1] // CELL * CELL]
+        moved, fixed, mask = warp.moved[whole], warp.fixed[whole], warp.inside[whole]
+        greys, inside = (grey(moved), grey(fixed)), mask[SAMPLED] > 0
         if inside.sum() < LEAST_SAMPLES:
             return None
-        first, second = (_detail(plane) * warp.inside for plane in _toned(*greys, inside))
-        products = first * first, second * second, first * second
+        before, after = (_cells(plane)[inside] for plane in greys)
+        first, second = (_detail(plane) * mask for plane in _toned(*greys, before, after))
+        products = tuple(map(_cells, (first * first, second * second, first * second)))
         (alike, _), (broadly, sharper) = (_windows(products, inside, side) for side in WINDOWS)
         if min(len(alike), len(broadly)) < LEAST_SAMPLES:
             return None
         low, usual, high = np.quantile(
             sharper[broadly >= min(0.93, broadly.max())], [0.08, 0.5, 0.92]
         )
-        before, after = (plane[SAMPLED][inside] + 8.0 for plane in greys)
-        pair = warp.moved, warp.fixed
-        misses = min((_unexplained(*way, warp.inside) for way in (pair, pair[::-1])), key=np.median)
+        usable = _usable(cv2.max(moved, fixed), cv2.min(*greys), mask)
+        ways = (moved, *greys), (fixed, *greys[::-1])
+        misses = min((_unexplained(*way, usable) for way in ways), key=_median)
         return cls(
             agreement=float(alike.mean()),
-            bending=float(np.median(np.linalg.norm(warp.strayed, axis=1))),
+            bending=_median(np.hypot(*warp.strayed.T)),
             beyond=min(
                 _beyond(source, target, np.linalg.inv(warp.affine)),
                 _beyond(target, source, warp.affine),
             ),
             refocus=float(high - low - abs(usual)),
-            exposure=abs(float(np.median(np.log(before / after)))),
-            relit=float(np.median(misses)),
+            exposure=abs(_median(np.log((before + 8.0) / (after + 8.0)))),
+            relit=_median(misses),
             altered=float(np.mean(misses > NEW_CONTENT)),
         )
 
@@ -91,13 +98,17 @@ class Evidence:
         return self.relit < 1.0 and (self.refocus < 0.75 or self.altered > 0.05)
 
 
-def _toned(moved: Array, fixed: Array, inside: Array) -> tuple[Array, Array]:
-    """The first with the tone curve and the shading of the second."""
-    before, after = (cv2.blur(plane, (3, 3))[SAMPLED][inside] for plane in (moved, fixed))
-    powers = np.vander(np.arange(256) / 128 - 1, 4)
-    curve = powers @ _robust_fit(powers.take(before.astype(int), axis=0), after)
+def _cells(plane: Array) -> Array:
+    """The mean of each square of `CELL` pixels a side. Halving twice is the quickest way."""
+    return cv2.resize(cv2.resize(plane, None, fx=0.5, fy=0.5), None, fx=0.5, fy=0.5)
+
+
+def _toned(moved: Array, fixed: Array, before: Array, after: Array) -> tuple[Array, Array]:
+    """The first with the shading of the second, and the tone curve that some levels show."""
+    curve = POWERS @ _robust_fit(POWERS.take(before, axis=0), after)
     toned, goal = cv2.LUT(moved, curve.clip(0).astype(np.float32)), fixed.astype(np.float32)
-    shading = (cv2.blur(goal, SHADING) + 8) / (cv2.blur(toned, SHADING) + 8)
+    has, wanted = (cv2.blur(_cells(plane), SHADING) + 8 for plane in (toned, goal))
+    shading: Array = cv2.resize(cv2.divide(wanted, has), size_of(toned))
     return toned * shading, goal
 
 
@@ -109,50 +120,63 @@ def _detail(plane: Array) -> Array:
 
 def _windows(products: tuple[Array, ...], inside: Array, side: int) -> tuple[Array, Array]:
     """The correlation and the log ratio of energy, in each window that has detail."""
-    a, b, both = (cv2.blur(plane, (side, side))[SAMPLED][inside] + NOISE for plane in products)
+    a, b, both = (cv2.blur(cells, (side, side))[inside] + NOISE for cells in products)
     telling = np.maximum(a, b) > TEXTURED
     return (both / np.sqrt(a * b))[telling], np.log((a + 1) / (b + 1))[telling]
 
 
-def _unexplained(before: Pixels, after: Pixels, inside: Array) -> Array:
+def _usable(lighter: Pixels, darker: Array, inside: Array) -> Array:
+    """The patches that lie inside and are hardly clipped, or if there are too few, all inside."""
+    clipped = (cv2.inRange(lighter, (0, 0, 0), (WHITE,) * 3) == 0) | (darker < BLACK)
+    usable = cv2.blur(_cells(np.where(inside, clipped, np.float32(4))), PATCH) < 0.2
+    return usable if usable.sum() >= LEAST_SAMPLES else inside[SAMPLED] > 0
+
+
+def _unexplained(colours: Pixels, before: Array, after: Array, usable: Array) -> Array:
     """By patch, what is left after the best change of colour, tone, sharpness and vignetting."""
-    clipped = cv2.inRange(cv2.max(before, after), (0, 0, 0), (WHITE,) * 3) == 0
-    clipped |= cv2.min(grey(before), grey(after)) < BLACK
-    usable = cv2.blur(np.where(inside, clipped, np.float32(4)), PATCH)[SAMPLED] < 0.2
-    if usable.sum() < LEAST_SAMPLES:
-        usable = inside[SAMPLED] > 0
+    places = np.flatnonzero(usable)
 
     def patches(plane: Array) -> Array:
-        means: Array = cv2.blur(plane.astype(np.float32, copy=False), PATCH)[SAMPLED][usable]
-        return means
+        means: Array = cv2.blur(_cells(plane.astype(np.float32, copy=False)), PATCH)
+        return means.reshape(usable.size, *plane.shape[2:]).take(places, axis=0)
 
-    level = grey(before) / np.float32(128) - 1
-    soft = cv2.blur(level, (5, 5))
-    grain = np.abs(level - soft)  # sharpening that clips, or a median, shifts busy patches
-    planes = level * level, level * level * level, soft, grain, grain * level
-    radius = np.square(np.argwhere(usable) / usable.shape - 0.5).sum(axis=1)
-    terms = np.column_stack(
-        [patches(before) / 128, *map(patches, planes), radius * (patches(level) + 1), radius**0]
-    )
-    goal = patches(grey(after))
+    level = before / np.float32(128) - 1
+    soft, square = cv2.blur(level, (5, 5)), level * level
+    grain = cv2.absdiff(level, soft)  # sharpening that clips, or a median, shifts busy patches
+    planes = square, square * level, soft, grain, grain * level
+    rows, columns = np.divmod(places, usable.shape[1])
+    radius = (rows / usable.shape[0] - 0.5) ** 2 + (columns / usable.shape[1] - 0.5) ** 2
+    terms = np.array(
+        [*patches(colours).T / 128, *map(patches, planes), radius * (patches(level) + 1), radius**0]
+    ).T
+    goal = patches(after)
     misses: Array = np.abs(terms @ _robust_fit(terms, goal) - goal)
     return misses
 
 
 def _robust_fit(terms: Array, goal: Array) -> Array:
     """Least squares that discounts outliers, such as added lettering."""
-    weights = np.ones(len(goal))
+    some = np.s_[:: 1 + len(goal) // FITTED]
+    terms, goal = np.asfortranarray(terms[some]), goal[some].astype(float)
+    weighted, ridge = terms.T, 1e-4 * np.eye(terms.shape[1])
     for _ in range(4):
-        weighted = terms.T * weights
-        fit = np.linalg.solve(weighted @ terms + 1e-4 * np.eye(len(weighted)), weighted @ goal)
+        fit = np.linalg.solve(weighted @ terms + ridge, weighted @ goal)
         misses = np.abs(terms @ fit - goal)
-        weights = 1 / (1 + np.square(misses / (2 * np.median(misses) + 0.1))) ** 2
+        weighted = terms.T / (1 + np.square(misses / (2 * _median(misses) + 0.1))) ** 2
     return fit
+
+
+def _median(values: Array) -> float:
+    """The upper median, which is several times quicker than `np.median`."""
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
 def _beyond(pixels: Pixels, other: Pixels, onto: Affine) -> float:
     """Flat margins, such as the corners left by a rotation, show nothing."""
     frame = np.ones(other.shape[:2], np.uint8)
     covered = cv2.warpAffine(frame, onto[:2], size_of(pixels), flags=cv2.INTER_NEAREST)
+    outside = cv2.dilate(covered, np.ones((7, 7), np.uint8)) == 0
+    if not outside.any():
+        return 0.0
     busy = cv2.morphologyEx(grey(pixels), cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)) > 4
-    return float(np.mean(busy & (cv2.dilate(covered, np.ones((7, 7), np.uint8)) == 0)))
+    return float(np.count_nonzero(busy & outside) / outside.size)

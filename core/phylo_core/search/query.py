@@ -11,10 +11,9 @@ from phylo_core.arrays import Affine, Box, Pixels
 from phylo_core.errors import PhyloError
 from phylo_core.images.reader import PREVIEW_SIDE, Picture
 from phylo_core.images.resize import rescaling, shrink, size_of
-from phylo_core.matching.gists import too_plain
+from phylo_core.matching.gists import Gist, too_plain
 from phylo_core.matching.keypoints import Keypoints
 from phylo_core.search.vocabulary import SIDE, spread_keypoints
-from phylo_core.search.warping import LEAST_SIDE
 
 # The library's own scale, and a finer one for copies that are small crops.
 LOOKS = ((SIDE, 240), (PREVIEW_SIDE, 400))
@@ -51,8 +50,12 @@ class Query:
     @property
     def plain(self) -> bool:
         """Whether it is too flat or too small for any match to mean something."""
-        part = replace(self.picture, size=size_of(self.preview), preview=self.preview)
-        return min(part.size) < LEAST_SIDE or bool(too_plain(part))
+        return too_plain(self.gist.picture)
+
+    @cached_property
+    def gist(self) -> Gist:
+        """Of `preview`, as a picture in its own right."""
+        return Gist.of(replace(self.picture, size=size_of(self.preview), preview=self.preview))
 
     @property
     def enlarge(self) -> Affine:
@@ -63,11 +66,13 @@ class Query:
         return affine
 
     @cached_property
-    def keypoints(self) -> Keypoints:
-        looks = [spread_keypoints(self.preview, *look) for look in LOOKS]
+    def ways(self) -> tuple[Keypoints, Keypoints]:
+        """Its keypoints, plain and mirrored."""
+        looks = [spread_keypoints(self.preview, *look, hasty=False) for look in LOOKS]
         points = np.vstack([look.points for look in looks])
         descriptors = np.vstack([look.descriptors for look in looks])
-        return replace(looks[0], points=points, descriptors=descriptors)
+        plain = replace(looks[0], points=points, descriptors=descriptors)
+        return plain, plain.mirrored
 
 
 def _cut(picture: Picture, pixels: Pixels, box: Box) -> Query:

@@ -153,8 +153,12 @@ class Searcher(Closing):
             total = max(len(outcomes) + progress.total, BY_VOTES + BY_CODE)
             work.progress(Progress(VERIFYING, done, total, progress.result))
 
-        check, counting = partial(self._check, query), replace(work, progress=report)
-        for costs, patience in ((-self._votes(query, work), BY_VOTES), (distances, BY_CODE)):
+        def check(number: int) -> Hit | None:
+            plain, mirrored = votes[:, self._numbers.searchsorted(number)]
+            return self._check(query, number, mirrored=mirrored > plain)
+
+        votes, counting = self._votes(query, work), replace(work, progress=report)
+        for costs, patience in ((-votes.max(axis=0), BY_VOTES), (distances, BY_CODE)):
             depth, wanted = 0, patience
             while depth < wanted:
                 ranked, depth = self._numbers[_least(costs, wanted)].tolist(), wanted
@@ -166,20 +170,22 @@ class Searcher(Closing):
         return list(filter(None, outcomes.values()))
 
     def _votes(self, query: Query, work: Work) -> Array:
+        """A row for each of the query's ways, and a column for each picture."""
         encode = partial(self.library.model.vocabulary.encode, choices=CHOICES)
-        ways = [encode(way.descriptors) for way in (query.keypoints, query.keypoints.mirrored)]
+        ways = [encode(way.descriptors) for way in query.ways]
 
         def votes(shelf: Postings) -> Array:
-            best: Array = np.maximum(*(shelf.votes(*way, self._rarity) for way in ways))
-            return best
+            return np.array([shelf.votes(*way, self._rarity) for way in ways])
 
         quiet = replace(work, progress=lambda _: None)
-        return np.concatenate(quiet.map(HASHING, votes, self._shelves))
+        return np.hstack(quiet.map(HASHING, votes, self._shelves))
 
-    def _check(self, query: Query, number: int) -> Hit | None:
+    def _check(self, query: Query, number: int, *, mirrored: bool) -> Hit | None:
         entry, record = self.library.numbered([number]).get(number), self.library.record(number)
-        found = entry and record and verify(query, record, entry.path, self.library.model)
-        return Hit(query, number, entry, *found) if entry and found else None
+        if not entry or not record:
+            return None
+        found = verify(query, record, entry.path, self.library.model, mirrored=mirrored)
+        return Hit(query, number, entry, *found) if found else None
 
 
 def _least(costs: Array, count: int) -> Array:

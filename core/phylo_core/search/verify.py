@@ -21,14 +21,17 @@ SETTLED = 0.9
 SAME_FILE = Changes(np.eye(3), (Change("Identity", "the same file", "same file"),))
 
 
-def verify(query: Query, record: Record, path: Path, model: Model) -> tuple[float, Match] | None:
-    """The score and the match, or None if the two pictures are unrelated."""
+def verify(
+    query: Query, record: Record, path: Path, model: Model, *, mirrored: bool
+) -> tuple[float, Match] | None:
+    """The score and the match, or None if the two pictures are unrelated. `mirrored` is a hint."""
     picture = record.picture(path)
     if picture.sha256 == query.picture.sha256:
         return 1.0, _match(query, picture, SAME_FILE, copy=True)
     source, target = query.preview, picture.preview
     found: list[tuple[Evidence, Affine]] = []
-    for guess in guesses(source, target, query.keypoints, record.keypoints(model, size_of(target))):
+    points = record.keypoints(model, size_of(target))
+    for guess in guesses(query.gist, picture, query.ways[::-1] if mirrored else query.ways, points):
         warped = warp(source, target, guess)
         if warped and (evidence := Evidence.of(source, target, warped)) and evidence.related:
             found.append((evidence, warped.affine))

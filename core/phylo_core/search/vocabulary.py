@@ -1,6 +1,7 @@
 """Keypoints hashed to twelve bytes: a place, a visual word and a signature (Jégou et al. 2008)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,8 +41,8 @@ class Vocabulary:
         points = (descriptors - mean) @ axes
         centres = points[rng.permutation(len(points))[:words]]
         for _ in range(ROUNDS):
-            parts = np.array_split(points, 1 + len(points) // 512)
-            nearest = np.concatenate([_closeness(part, centres).argmax(axis=1) for part in parts])
+            parts, scores = np.array_split(points, 1 + len(points) // 512), _scores(centres)
+            nearest = np.concatenate([_closeness(part, scores).argmax(axis=1) for part in parts])
             np.add.at(centres, nearest, points)
             centres /= 1 + np.bincount(nearest, minlength=len(centres))[:, None]
         return cls(mean, axes, centres, np.abs(points - centres[nearest]).mean(axis=0))
@@ -49,7 +50,7 @@ class Vocabulary:
     def encode(self, descriptors: Array, choices: int = 1) -> tuple[Array, Array]:
         """Each descriptor's nearest words, and its signature in each of them."""
         points = (descriptors - self.mean) @ self.axes
-        closeness, words = _closeness(points, self.centres), np.empty((len(points), choices), "<u2")
+        closeness, words = _closeness(points, self._scores), np.empty((len(points), choices), "<u2")
         for choice in range(choices):
             words[:, choice] = closeness.argmax(axis=1)
             closeness[np.arange(len(points)), words[:, choice]] = -np.inf
@@ -63,18 +64,33 @@ class Vocabulary:
         descriptors /= np.linalg.norm(descriptors, axis=1, keepdims=True)
         return descriptors
 
+    @cached_property
+    def _scores(self) -> Array:
+        return _scores(self.centres)
 
-def spread_keypoints(preview: Pixels, side: int = SIDE, count: int = KEPT) -> Keypoints:
+
+def spread_keypoints(
+    preview: Pixels, side: int = SIDE, count: int = KEPT, *, hasty: bool = True
+) -> Keypoints:
     """The boldest keypoints of each cell of a grid in turn, so that any crop keeps some."""
     size = size_of(preview)
-    found = detect(stretched_grey(preview), size, side=side, count=3 * count, contrast=0.004)
-    cells = (found.points * GRID // size) @ [1, GRID]
-    rank = np.tril(cells[:, None] == cells).sum(axis=1)
-    kept = np.argsort(rank, kind="stable")[:count]
-    return Keypoints(found.points[kept], found.descriptors[kept], found.pixel)
+
+    def spread(points: Array) -> Array:
+        cells = (points * GRID // size) @ [1, GRID]
+        rank = np.tril(cells[:, None] == cells).sum(axis=1)
+        return np.argsort(rank, kind="stable")[:count]
+
+    grey = stretched_grey(preview)
+    return detect(
+        grey, size, side=side, count=3 * count, contrast=0.004, choose=spread, hasty=hasty
+    )
 
 
-def _closeness(points: Array, centres: Array) -> Array:
-    closeness: Array = points @ centres.T
-    closeness -= np.einsum("ij,ij->i", centres, centres) / 2
+def _scores(centres: Array) -> Array:
+    """The affine map from a point to a score for each centre, which is highest for the nearest."""
+    return np.vstack([centres.T, -np.square(centres).sum(axis=1) / 2])
+
+
+def _closeness(points: Array, scores: Array) -> Array:
+    closeness: Array = np.hstack([points, np.ones_like(points[:, :1])]) @ scores
     return closeness

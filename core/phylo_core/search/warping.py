@@ -1,23 +1,20 @@
 """Laying a query and a candidate on each other, even if one was bent or had seams carved out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from phylo_core.arrays import Affine, Array, Pixels
+from phylo_core.images.reader import Picture
 from phylo_core.images.resize import lay_over, rescaling, size_of
+from phylo_core.matching.gists import LEAST_SIDE, Gist
 from phylo_core.matching.keypoints import Keypoints, carry, plausible, register
 from phylo_core.matching.relief import relief
 
-LEAST_SIDE = 24
-GIST = (16, 16)
 ALIKE_GISTS = 0.6
 STEP = 4
-_TURNS = [np.diag([x, y])[order] for x in (1, -1) for y in (1, -1) for order in ([0, 1], [1, 0])]
-_MIDDLE = (np.array(GIST) - 1) / 2
-TURNS = [np.vstack([np.c_[turn, _MIDDLE - turn @ _MIDDLE], [0, 0, 1]]) for turn in _TURNS]
 
 
 @dataclass(frozen=True)
@@ -39,16 +36,19 @@ class Warp:
 
 
 def guesses(
-    source: Pixels, target: Pixels, source_points: Keypoints, target_points: Keypoints
+    source: Gist, target: Picture, ways: Iterable[Keypoints], target_points: Keypoints
 ) -> Iterator[Affine]:
-    """Maps worth trying: by keypoints, then by whole frames for pictures that have too few."""
-    found = (register(points, target_points) for points in (source_points, source_points.mirrored))
-    yield from (affine for affine, _ in sorted(filter(None, found), key=lambda fit: -fit[1]))
-    first, second = _gist(source), _gist(target)
-    likeness = [np.vdot(cv2.warpAffine(first, turn[:2], GIST), second) for turn in TURNS]
-    if max(likeness) > ALIKE_GISTS:
-        turn = TURNS[np.argmax(likeness)]
-        yield rescaling(GIST, size_of(target)) @ turn @ rescaling(size_of(source), GIST)
+    """Maps between previews: by keypoints, then by whole frames for pictures that have too few.
+
+    `ways` are the source's keypoints, plain and mirrored, with the likelier first. The other only
+    helps where both fit, as in a symmetric scene.
+    """
+    for points in ways:
+        if not (fit := register(points, target_points)):
+            break
+        yield fit[0]
+    if (whole := source.onto(Gist.of(target), adjusted=False, least=ALIKE_GISTS)) is not None:
+        yield rescaling(target.size, size_of(target.preview)) @ whole
 
 
 def warp(source: Pixels, target: Pixels, guess: Affine) -> Warp | None:
@@ -61,7 +61,8 @@ def warp(source: Pixels, target: Pixels, guess: Affine) -> Warp | None:
         return None
     cut = np.s_[top : top + height, left : left + width]
     moved, fixed, inside = moved[cut], target[cut], inside[cut]
-    came_from = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    came_from = np.empty((height, width, 2), np.float32)
+    came_from[..., 0], came_from[..., 1] = np.arange(width), np.arange(height)[:, None]
     sampled = inside[::STEP, ::STEP] > 0
     spots = came_from[::STEP, ::STEP][sampled] + np.array([left, top], np.float32)
     flow = _flow(grey(fixed), np.where(inside, grey(moved), grey(fixed)))
@@ -90,12 +91,4 @@ def _flow(fixed: Array, moved: Array) -> Array:
     """Smoothed, so that it cannot force unlike things to look alike."""
     follower = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     follower.setFinestScale(1)
-    still = np.zeros((*fixed.shape, 2), np.float32)
-    return cv2.blur(follower.calc(relief(fixed, 1.2), relief(moved, 1.2), still), (11, 11))
-
-
-def _gist(pixels: Pixels) -> Array:
-    gist = cv2.resize(grey(pixels), GIST, interpolation=cv2.INTER_AREA).astype(np.float32)
-    gist -= cv2.GaussianBlur(gist, (0, 0), 3)
-    gist /= max(float(np.linalg.norm(gist)), 1)
-    return gist
+    return cv2.blur(follower.calc(relief(fixed, 1.2), relief(moved, 1.2), np.empty(0)), (11, 11))
