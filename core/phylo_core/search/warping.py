@@ -91,4 +91,5 @@ def _flow(fixed: Array, moved: Array) -> Array:
     """Smoothed, so that it cannot force unlike things to look alike."""
     follower = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     follower.setFinestScale(1)
-    return cv2.blur(follower.calc(relief(fixed, 1.2), relief(moved, 1.2), np.empty(0)), (11, 11))
+    still = np.zeros((*fixed.shape, 2), np.float32)
+    return cv2.blur(follower.calc(relief(fixed, 1.2), relief(moved, 1.2), still), (11, 11))
