@@ -95,6 +95,15 @@ def test_copies_of_an_absent_original_are_one_family_with_no_invented_edge(viral
     assert {name for name in copies if viral.parent(name) is None} == {"left.jpg", "right.jpg"}
 
 
+def test_reposts_of_an_absent_original_do_not_hang_from_the_best_of_them(tmp_path):
+    original = photo("astronaut", 512)
+    for scale, quality in ((1, 85), (0.9, 80), (0.8, 84), (0.7, 75)):
+        ImageOps.scale(original, scale).save(tmp_path / f"{scale}.jpg", quality=quality)
+    found = Named(tmp_path)
+    assert found.family("1.jpg") == set(found.names)
+    assert list(map(found.parent, found.names)) == [None] * 4
+
+
 def test_a_forged_date_is_flagged_and_not_used(viral):
     assert viral.parent("upscale.jpg") == "repost.jpg"
     (flag,) = viral.analysis.anachronisms

@@ -24,7 +24,7 @@ def main() -> None:
     )
     add("--cache", metavar="DIR", type=Path, required=True, help="holds the simulated cases")
     add("--out", metavar="FILE", type=Path, required=True)
-    add("--cases", metavar="N", type=int, default=4400, help="default: 4400")
+    add("--cases", metavar="N", type=int, default=5100, help="default: 5100")
     add("--seed", type=int, default=1, help="default: 1")
     args = parser.parse_args()
     if args.cases < 1 or args.seed < 0:

@@ -29,6 +29,7 @@ class Lesson:
     goal: Array
     edges: Array | None = None
     settled: Array | None = None
+    weight: float = 1.0
 
     def probabilities(self, scores: Array) -> Array:
         if self.edges is None:
@@ -93,7 +94,7 @@ def _slopes(network: Network, lessons: list[Lesson], rng: np.random.Generator) -
         scores[:, 0], np.cumsum([len(lesson.goal) for lesson in lessons[:-1]], dtype=int)
     )
     errors = [
-        lesson.probabilities(share) - lesson.goal
+        lesson.weight * (lesson.probabilities(share) - lesson.goal)
         for lesson, share in zip(lessons, shares, strict=True)
     ]
     by_last = np.concatenate(errors, dtype=np.float32)[:, None] * (1 - (scores / SUREST) ** 2)

@@ -96,7 +96,7 @@ def tone(pixels: Pixels, rng: Random, strength: float | None = None) -> Pixels:
     offset, contrast, gamma = (rng.uniform(-strength, strength) * rng.randint(0, 1) for _ in "123")
     pivot = rng.choice([0, 0.5, 0.5])
     levels = (LEVELS - pivot) * (1 + contrast) + pivot + min(0.2, max(-0.2, offset))
-    return _mapped(pixels, levels.clip(0, 1) ** math.exp(gamma), rng)
+    return mapped(pixels, levels.clip(0, 1) ** math.exp(gamma), rng)
 
 
 def tone_slightly(pixels: Pixels, rng: Random) -> Pixels:
@@ -109,7 +109,7 @@ def curves(pixels: Pixels, rng: Random) -> Pixels:
     bends = [[rng.gauss(0, 0.05), rng.gauss(-bend, 0.01)] for _ in "rgb"]
     mixing = np.array([[rng.gauss(0, 0.06) for _ in "rgb"] for _ in "rgb"])
     mixed = cv2.transform(pixels, np.eye(3) + mixing - np.diag(mixing.sum(axis=1)))
-    return _mapped(mixed, LEVELS[:, None] + waves @ np.transpose(bends), rng)
+    return mapped(mixed, LEVELS[:, None] + waves @ np.transpose(bends), rng)
 
 
 def stretch_levels(pixels: Pixels, rng: Random) -> Pixels:
@@ -183,7 +183,7 @@ def grain(pixels: Pixels, rng: Random, spread: float | None = None) -> Pixels:
     return to_bytes(pixels + (spread or rng.uniform(2, 12)) * noise)
 
 
-def _mapped(pixels: Pixels, levels: Array, rng: Random) -> Pixels:
+def mapped(pixels: Pixels, levels: Array, rng: Random) -> Pixels:
     rounding = rng.choice([0.5, 0.5, 0.001])
     table = (255 * levels.clip(0, 1) + rounding).astype(np.uint8).reshape(256, 1, -1)
     return cv2.LUT(pixels, table)

@@ -5,7 +5,7 @@ from random import Random
 
 from phylo_core.arrays import Pixels
 from phylo_core.images.resize import size_of
-from phylo_core.training import edits, overlays
+from phylo_core.training import edits, filters, overlays
 from phylo_core.training.decoders import decode, decode_otherwise
 from phylo_core.training.edits import Edit
 from phylo_core.training.encoders import Encoder
@@ -58,6 +58,24 @@ def one_editor(donor: Donor, rng: Random) -> Habit:
             return encoder.encode(_edited(decode(data), 1, donor, rng, evenly=True))
         pixels = rng.choice(theme)(decode(data), rng)
         return encoder.encode(rng.choice(theme)(pixels, rng) if rng.random() < 0.25 else pixels)
+
+    return habit
+
+
+def retoucher(rng: Random) -> Habit:
+    """One person tries bold filters and sizes, in a program that may open pictures its own way."""
+    encoder, setting = Encoder.pick(rng, 80, 100, only_jpeg=True), rng.random()
+    own_decoder, own_range = rng.random() < 0.4, rng.random() < 0.3
+    tools: list[Edit] = [filters.look, filters.punch, filters.smooth, filters.relight]
+    tools += [edits.stretch_levels, edits.saturate, edits.denoise, edits.sharpen, edits.blur]
+    tools += [edits.blur, edits.shrink, edits.squash, edits.thumbnail]
+
+    def habit(data: bytes, rng: Random) -> bytes:
+        pixels = decode_otherwise(data, Random(setting)) if own_decoder else decode(data)
+        pixels = filters.through_video_range(pixels) if own_range else pixels
+        for tool in rng.sample(tools, rng.choice([1, 1, 1, 2])):
+            pixels = tool(pixels, rng)
+        return encoder.encode(pixels)
 
     return habit
 

@@ -1,8 +1,10 @@
 """Measuring a simulated case as an analysis would, with its truth beside each edge."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,10 @@ from phylo_core.images.store import PixelStore
 from phylo_core.stages.reading import read_files
 from phylo_core.stages.survey import Survey
 from phylo_core.training.descent import Lesson
-from phylo_core.work import Work
+from phylo_core.work import Memo, Work
+
+ROOTLESS = 0.2
+"""The weight of a group without its roots, which sets how readily the judge sees a lost source."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +43,43 @@ class Group:
         kin = self.families[self.screened.parents] == self.families[self.screened.children]
         return Lesson(self._rows, kin)
 
-    def for_judge(self, screen: Network, kin: Network) -> Lesson | None:
-        """None if the quick look leaves no doubt."""
-        screened, screening = self.screened, Screening.of(self.screened, screen, kin)
+    def for_judge(self, screen: Network, kin: Network) -> list[Lesson]:
+        """The group as it is, without its roots, and without a fifth of the rest.
+
+        Losses are what the judge finds hardest, and these take few new measurements.
+        """
+        found, _ = read_files(self.files, store := PixelStore(), Work())
+        pictures, work = [first for first, *_ in found], Work(memo=_Remembering())
+        roots = self.parents == ROOT
+        unlucky = np.array([int(picture.sha256, 16) % 5 == 0 for picture in pictures])
+        lessons = []
+        for lost, weight in ((np.zeros_like(roots), 1), (roots, ROOTLESS), (unlucky & ~roots, 1)):
+            examiner = Examiner(list(compress(pictures, ~lost)), store, work)
+            if lesson := self._without(lost)._judged(examiner, screen, kin):
+                lessons.append(replace(lesson, weight=weight))
+        return lessons
+
+    def _without(self, lost: Array) -> "Group":
+        """The children of the lost hang from the nearest ancestor that is left."""
+        parents, number = self.parents.copy(), np.append(np.cumsum(~lost) - 1, ROOT)
+        for node in np.flatnonzero(lost):
+            parents[parents == node] = parents[node]
+        whole = self.screened
+        kept = ~lost[whole.parents] & ~lost[whole.children]
+        ends = number[whole.parents[kept]], number[whole.children[kept]]
+        screened = Evidence(int(sum(~lost)), *ends, whole.backward[kept], whole.features[kept])
+        files = list(compress(self.files, ~lost))
+        return Group(files, screened, number[parents[~lost]], self.families[~lost])
+
+    def _judged(self, examiner: Examiner, screen: Network, kin: Network) -> Lesson | None:
+        """None if no edge is left, or the quick look leaves no doubt."""
+        if not len((screened := self.screened).parents):
+            return None
+        screening = Screening.of(screened, screen, kin)
         if not (judged := screening.judged).any():
             return None
-        found, _ = read_files(self.files, store := PixelStore(), Work())
-        examiner = Examiner([first for first, *_ in found], store, Work())
         return Lesson(
-            screening.for_judge(examiner.examine(screened, screening.examined)),
+            screening.for_judge(examiner.examine(screened, screening.examined, judged)),
             self._true(screening.shortlist)[judged],
             np.array([screened.parents, screened.children])[:, judged],
             screened.matrix(np.where(screening.shortlist, -screening.scores, np.inf), np.inf),
@@ -63,6 +96,16 @@ class Group:
             while forest[child] != ROOT and not on_offer[forest[child], child]:
                 forest[child] = self.parents[forest[child]]
         return np.asarray(forest[self.screened.children] == self.screened.parents)
+
+
+class _Remembering(Memo):
+    def __init__(self) -> None:
+        self._known: dict[str, Sequence[Array]] = {}
+
+    def recall(self, key: str, measure: Callable[[], Sequence[Array]]) -> Sequence[Array]:
+        if key not in self._known:
+            self._known[key] = measure()
+        return self._known[key]
 
 
 def groups_of(case: Path) -> list[Group]:

@@ -1,5 +1,6 @@
 """Training the networks of the learned method, from a folder of photos."""
 
+from itertools import chain
 from pathlib import Path
 
 from phylo_core.compare.learned.model import Model
@@ -15,7 +16,7 @@ SIMULATING = Stage("Simulating cases", 0.0, 0.25)
 SCREENING = Stage("Screening pairs", 0.25, 0.5)
 EXAMINING = Stage("Fitting likely parents", 0.55, 0.9)
 QUICK = Recipe(widths=(64, 32), epochs=12, decay=0.08)
-JUDGE = Recipe(widths=(96, 48), epochs=12, decay=0.5)
+JUDGE = Recipe(widths=(96, 48), epochs=20, decay=0.15)
 JUDGES = 6
 FOLDS = 4
 
@@ -36,11 +37,11 @@ def train_model(sources: Sources, folder: Path, cases: int, seed: int, work: Wor
     screens = _by_fold(list(map(Group.for_screen, groups)), seed, work)
     kins = _by_fold(list(map(Group.for_kin, groups)), seed, work)
 
-    def examine(index: int) -> Lesson | None:
+    def examine(index: int) -> list[Lesson]:
         """The judge learns from networks that have not seen the group, as in an analysis."""
         return groups[index].for_judge(screens[index % FOLDS], kins[index % FOLDS])
 
-    lessons = list(filter(None, work.map(EXAMINING, examine, range(len(groups)))))
+    lessons = list(chain(*work.map(EXAMINING, examine, range(len(groups)))))
     judges = work.map(
         Stage("Training the judge", 0.9, 1.0),
         lambda number: train(lessons, JUDGE, seed + number),

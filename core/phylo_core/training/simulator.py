@@ -18,7 +18,16 @@ from phylo_core.training.habits import Donor, Habit
 from phylo_core.training.shots import Sources
 
 Parents = dict[str, str | None]
-STYLES = {"slight": 22, "everyday": 27, "sites": 25, "one editor": 15, "mixed": 8, "saves": 3}
+STYLES = {
+    "slight": 22,
+    "everyday": 27,
+    "sites": 25,
+    "one editor": 15,
+    "mixed": 8,
+    "saves": 3,
+    "filters": 16,
+}
+SHAPES = {"sites": [3, 2, 4], "one editor": [2, 6, 1], "filters": [2, 6, 1], "saves": [3, 4, 1]}
 
 
 def simulate(sources: Sources, folder: Path, seed: str) -> None:
@@ -55,6 +64,7 @@ def _habits(style: str, donor: Donor, side: int, rng: Random) -> list[Habit]:
         "everyday": [everyday],
         "sites": sites,
         "one editor": [habits.one_editor(donor, rng)],
+        "filters": [habits.retoucher(rng)],
         "mixed": [*sites[:2], everyday, everyday, habits.slight],
         "saves": [habits.qualities(rng)],
     }
@@ -82,8 +92,7 @@ def _grow(
             files[name], tree[name] = data, parent
 
     add(root, None)
-    odds = {"sites": [3, 2, 4], "one editor": [2, 6, 1], "saves": [3, 4, 1]}.get(style, [8, 1, 1])
-    shape = rng.choices(["bushy", "star", "chain"], odds)[0]
+    shape = rng.choices(["bushy", "star", "chain"], SHAPES.get(style, [8, 1, 1]))[0]
     children = rng.choices([rng.randint(0, 4), rng.randint(5, 13), rng.randint(14, 26)], [6, 14, 1])
     for _ in range(children[0] if tree else 0):
         names = list(tree)

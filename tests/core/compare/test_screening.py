@@ -40,3 +40,13 @@ def test_a_family_with_two_roots_is_doubted_whole_but_two_shots_are_not():
 
 def test_frames_that_each_reach_beyond_the_other_are_doubted():
     assert screening(2, {(0, 1): 9}, outside=0.3).doubtful.tolist() == [False, True]
+
+
+def test_the_child_of_a_root_is_doubted_sooner_than_one_further_down():
+    found = screening(3, {(0, 1): 4.5, (1, 2): 4.5})
+    assert found.doubtful.tolist() == [False, True, False]
+
+
+def test_witnesses_are_relatives_that_were_not_made_from_the_child():
+    found = screening(5, {(0, 1): 2, (0, 2): 9, (2, 3): 9, (1, 4): 9, (4, 1): -5})
+    assert edges(found, found.witnesses) == {(2, 1), (3, 1)}

@@ -36,13 +36,14 @@ def compare(
     scores = np.where(screening.shortlist, screening.scores, -np.inf)
     maps, sharpness = _measured(screened, np.flatnonzero(screening.shortlist))
     if screening.judged.any():
-        examined = examiner.examine(screened, screening.examined)
+        examined = examiner.examine(screened, screening.examined, screening.judged)
         scores[screening.judged] = model.judge(screening.for_judge(examined))
         # Two pictures that each go on where the other ends only overlap, however well they match.
         more = shows_more(examined.features[:, CONTENT:])
-        overlapping = np.flatnonzero(screening.examined)[more & more[examined.reverse]]
+        listed = screening.shortlist[screening.examined]
+        overlapping = np.flatnonzero(screening.examined)[listed & more & more[examined.reverse]]
         scores[overlapping] = scores[overlapping].clip(max=OVERLAPPING)
-        finer_maps, finer_sharpness = _measured(examined, np.arange(len(more)))
+        finer_maps, finer_sharpness = _measured(examined, np.flatnonzero(listed))
         maps, sharpness = maps | finer_maps, sharpness | finer_sharpness
     costs = screened.matrix(-scores, np.inf)
     for (a, b), affine in maps.items():

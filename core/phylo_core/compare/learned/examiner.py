@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import compress, permutations
+from itertools import compress
 
 import numpy as np
 
 from phylo_core.arrays import Affine, Array, Edge
 from phylo_core.compare.learned import frames, residuals, walk
+from phylo_core.compare.learned.contests import Rival, contests
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.fit import QUICK, THOROUGH, fit
 from phylo_core.compare.learned.replay import FEATURES, Replayer
@@ -33,8 +34,6 @@ CONTENT = residuals.SUMMARY + THOROUGH.terms + 1 + FEATURES
 
 Measured = Sequence[Array]
 """An edge's refined map and its features, then whatever its contests need."""
-Rival = tuple[tuple[Array, Array, Array], Array]
-"""How each block of the tiles fared, and each cell of the frame."""
 
 
 class Examiner:
@@ -80,28 +79,22 @@ class Examiner:
         apart = compress(pairs, self._work.map(PARTING, unrelated, pairs))
         return {edge for pair in apart for edge in (pair, pair[::-1])}
 
-    def examine(self, screened: Evidence, chosen: Array) -> Evidence:
-        """Look thoroughly at the edges that `chosen` marks, which must include their reverses."""
+    def examine(self, screened: Evidence, chosen: Array, judged: Array) -> Evidence:
+        """Look thoroughly at the `chosen` edges, and set each `judged` one against its rivals."""
         parents, children = screened.parents[chosen], screened.children[chosen]
         found = self._each(FITTING, parents, children, screened.backward[chosen], thorough=True)
+        judged = judged[chosen]
 
-        def into(child: int) -> list[tuple[int, int, Array]]:
-            steps, detail = self._tiles[child].steps, frames.detail(self._pictures[child])
-            entering = {
-                int(edge): _unpacked(found[edge]) for edge in np.flatnonzero(children == child)
-            }
-            pairs = permutations(entering.items(), 2)
-            return [
-                (a, b, _contest(ours, theirs, steps, detail)) for (a, ours), (b, theirs) in pairs
-            ]
+        def into(child: int) -> tuple[Array, Array]:
+            edges = np.flatnonzero(children == child)
+            pairs = np.argwhere(judged[edges, None] & (edges[:, None] != edges))
+            rivals = [_as_rival(found[edge]) for edge in edges]
+            detail = frames.detail(self._pictures[child])
+            return edges[pairs], contests(rivals, pairs, self._tiles[child], detail)
 
-        by_child = self._work.map(CONTESTING, into, np.unique(children).tolist())
-        rows = sorted((row for rows in by_child for row in rows), key=lambda row: row[:2])
-        return replace(
-            self._evidence(parents, children, found),
-            rivals=np.array([row[:2] for row in rows], int).reshape(-1, 2),
-            contests=np.reshape([row[2] for row in rows], (-1, residuals.CONTEST + frames.CONTEST)),
-        )
+        by_child = self._work.map(CONTESTING, into, np.unique(children[judged]).tolist())
+        pairs, outcomes = map(np.vstack, zip(*by_child, strict=True))
+        return replace(self._evidence(parents, children, found), rivals=pairs, contests=outcomes)
 
     def _each(
         self, stage: Stage, parents: Array, children: Array, backward: Affine, *, thorough: bool
@@ -159,11 +152,6 @@ class Examiner:
         return Evidence(len(sizes), parents, children, backward, features)
 
 
-def _unpacked(measured: Measured) -> Rival:
+def _as_rival(measured: Measured) -> Rival:
     _, _, tiles, residual, trust, misses = measured
-    return (tiles, residual.astype(np.float32), trust), misses
-
-
-def _contest(ours: Rival, theirs: Rival, steps: Array, detail: Array) -> Array:
-    by_block = residuals.contest(ours[0], theirs[0], steps)
-    return np.concatenate([by_block, frames.contest(ours[1], theirs[1], detail)])
+    return Rival(tiles, residual.astype(np.float32), trust, misses)

@@ -13,7 +13,6 @@ OVERLAY_SIDE = 128
 MAP_SIDE = 32
 WORST_MISS = 40
 LEAST_CLEAR = 12
-CONTEST = 4
 OUTSIDE = -1
 """The column of `shapes` that holds the share of the child's frame beyond the parent's."""
 LOSSY = {"WebP", "AVIF", "HEIF", "JPEG XL", "JPEG 2000"}
@@ -99,15 +98,6 @@ def detail(picture: Picture) -> Array:
     """How much there is to explain, on the grid of `content`'s map."""
     green = cv2.extractChannel(picture.preview, 1)
     return _coarse(cv2.absdiff(green, cv2.blur(green, (3, 3))).astype(np.float32)).clip(0, 4)
-
-
-def contest(ours: Array, theirs: Array, detail: Array) -> Array:
-    """How much of the child only one of two candidates explains, by area and by detail."""
-    worse = (np.array([ours - theirs, theirs - ours]) - 2).clip(0)
-    shares: Array = np.log(
-        np.concatenate([worse.mean(axis=1), worse @ detail / len(detail)]) + 2e-3
-    )
-    return shares
 
 
 def _coarse(values: Array) -> Array:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phylo_core.arrays import Array
+from phylo_core.compare.learned.contests import PULL
 from phylo_core.compare.learned.evidence import Evidence
 from phylo_core.compare.learned.residuals import SUMMARY
 from phylo_core.compare.learned.terms import QUICK_TERMS
@@ -21,8 +22,11 @@ def for_screening(evidence: Evidence) -> Array:
     return np.hstack([both, both[evidence.reverse]])
 
 
-def for_judging(evidence: Evidence, belief: Array) -> Array:
-    """`belief` is each edge's probability so far, and tells what kin each rival probably is."""
+def for_judging(evidence: Evidence, belief: Array, apart: Array) -> Array:
+    """`belief` is each edge's probability so far, and tells what kin each rival probably is.
+
+    `apart` is, for each contest, the probability that the rival is kin but not made from the child.
+    """
     ours, theirs = evidence.rivals.T
     parent, child, rival = evidence.parents[ours], evidence.children[ours], evidence.parents[theirs]
 
@@ -31,15 +35,20 @@ def for_judging(evidence: Evidence, belief: Array) -> Array:
         starts = np.flatnonzero(np.diff(ours, prepend=-1))
         weighted = np.c_[values, np.ones(len(values))] * weights[:, None]
         sums[ours[starts]] = np.add.reduceat(weighted, starts)
-        return [sums[:, :-1] / (sums[:, -1:] + 1e-6), np.log(sums[:, -1:] + 1e-3)]
+        return [sums[:, :-1] / (sums[:, -1:] + 0.01), np.log(sums[:, -1:] + 1e-3)]
 
     gaps = np.arcsinh(5 * (evidence.features[ours] - evidence.features[theirs]))
+    competing = 1e4 * belief[rival, child] ** 0.7 + 0.1
+    pull = evidence.contests[:, PULL].clip(0, 0.4)
     columns = [
         evidence.features,
         evidence.features[evidence.reverse],
-        *pooled(np.hstack([evidence.contests, gaps]), belief[rival, child] ** 0.7 + 1e-5),
-        *pooled(evidence.contests, belief[rival, parent] + 1e-8),
-        *pooled(evidence.contests, belief[parent, rival] + 1e-8),
-        *pooled(evidence.contests, belief[child, rival] + 1e-8),
+        *pooled(np.hstack([evidence.contests, gaps]), competing),
+        *pooled(evidence.contests, belief[rival, parent]),
+        *pooled(evidence.contests, belief[parent, rival]),
+        *pooled(evidence.contests, belief[child, rival]),
+        # The witnesses that help the most, and those that help the least.
+        *pooled(evidence.contests, apart * np.exp(15 * pull)),
+        *pooled(evidence.contests, apart * np.exp(15 * (0.4 - pull))),
     ]
     return np.hstack(columns, dtype=np.float32)

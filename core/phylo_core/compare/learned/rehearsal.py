@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from phylo_core.arrays import LUMA, read_only
-from phylo_core.compare.learned import fit, frames, replay, residuals, solver, terms
+from phylo_core.compare.learned import contests, fit, frames, replay, residuals, solver, terms
 from phylo_core.compare.learned.sampling import pyramid
 from phylo_core.compare.learned.tiles import AREA, Tiles, cut
 from phylo_core.images.reader import Picture
@@ -26,7 +26,7 @@ def rehearsals() -> list[Callable[[], object]]:
     values, ones = np.ones((1, terms.QUICK_TERMS, AREA), np.float32), np.ones((1, AREA), np.float32)
     view = View.of(Gist.of(picture), Memo())
     same, steps, trust = np.eye(3), ones[0], ones[0, :4]
-    blocks = np.zeros(1, int), ones, trust
+    rival = contests.Rival(np.zeros(1, int), ones, trust, steps)
     tiles = Tiles(np.zeros((1, 2), int), ones, steps, LUMA)
     return [
         lambda: solver.solve(values, ones, steps, 1),
@@ -34,7 +34,7 @@ def rehearsals() -> list[Callable[[], object]]:
         lambda: fit.fit(pyramid(pixels), tiles, picture.size, same, fit.QUICK),
         lambda: replay.compare(*[replay.sketch(pixels)] * 3),
         lambda: frames.content(picture, picture, same),
-        lambda: residuals.contest(blocks, blocks, steps),
+        lambda: contests.contests([rival], np.zeros((1, 2), int), tiles, steps),
         lambda: cut(picture, pixels),
         lambda: register(view.keypoints, view.keypoints),
     ]

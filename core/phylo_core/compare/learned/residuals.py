@@ -1,4 +1,4 @@
-"""Reading a fit's residual: does compression alone explain it, and better than a rival's?"""
+"""Reading a fit's residual: does compression alone explain it?"""
 
 import math
 
@@ -9,13 +9,12 @@ from phylo_core.compare.learned.terms import COLOURS, FILTERS, PLAIN
 from phylo_core.compiled import fast_kernel
 
 BANDS = 5
-_BAND = np.digitize(np.add.outer(np.arange(8), np.arange(8)).ravel(), [1, 3, 6, 9])
+BAND = np.digitize(np.add.outer(np.arange(8), np.arange(8)).ravel(), [1, 3, 6, 9])
 _MEASURES = 8
 _POWERS = 4
 SUMMARY = BANDS * _MEASURES + 2 * _POWERS + 4
 """By band: the residual, three measures of missed cells, two of the lattice, two of sharpness."""
 MISSES, SHARPNESS = BANDS * _MEASURES + _POWERS + 1, SUMMARY - 4
-CONTEST = 8
 _F = np.float32
 
 
@@ -59,7 +58,7 @@ def summarise(
     bands = np.zeros((BANDS, len(sums)))
     for measure in range(len(sums)):
         for at in range(64):
-            bands[_BAND[at], measure] += sums[measure, at]
+            bands[BAND[at], measure] += sums[measure, at]
     summary = np.zeros(SUMMARY, np.float32)
     for band in range(BANDS):
         total, out = bands[band], summary[band::BANDS]
@@ -98,66 +97,8 @@ def _sharpness(terms: Array, weights: Array, target: Array, residual: Array, tru
             for at in range(len(filtered)):
                 filtered[at] += amount * values[at]
         for at in range(len(filtered)):
-            if _BAND[at & 63] == 2:
+            if BAND[at & 63] == 2:
                 fitted, weight = target[tile, at] - residual[tile, at], trust[4 * tile + at // 64]
                 along += weight * fitted * (fitted - filtered[at])
                 whole += weight * (fitted - filtered[at]) ** 2
     return float(np.log(min(max(along / whole, 0.02), 20)))
-
-
-@fast_kernel
-def contest(
-    ours: tuple[Array, Array, Array], theirs: tuple[Array, Array, Array], steps: Array
-) -> Array:
-    """`CONTEST` numbers that compare two candidates, each given as (tiles, residual, trust).
-
-    Given the true parent, no other picture adds anything, unless it was made from the child. So
-    the best blend of the two predictions is the true parent's alone.
-    """
-    sums, zero, other = np.zeros(10), _F(0), 0
-    for tile in range(len(ours[0])):
-        while other < len(theirs[0]) - 1 and theirs[0][other] < ours[0][tile]:
-            other += 1
-        if not len(theirs[0]) or theirs[0][other] != ours[0][tile]:
-            continue
-        for block in range(4):
-            a, b = ours[1][tile, 64 * block :], theirs[1][other, 64 * block :]
-            a_a = b_b = a_b = a_out = b_out = a_pull = b_pull = zero
-            for at in range(1, 64):
-                half = _F(0.5) * steps[at]
-                a_excess, b_excess = (
-                    a[at] - min(max(a[at], -half), half),
-                    b[at] - min(max(b[at], -half), half),
-                )
-                a_a, b_b, a_b = a_a + a[at] * a[at], b_b + b[at] * b[at], a_b + a[at] * b[at]
-                a_out, b_out = a_out + a_excess * a_excess, b_out + b_excess * b_excess
-                a_pull += a_excess * (a[at] - b[at])
-                b_pull += b_excess * (b[at] - a[at])
-            weight = min(ours[2][4 * tile + block], theirs[2][4 * other + block])
-            apart = max(a_a + b_b - 2 * a_b, zero)
-            evenly = weight / (apart + a_out + b_out + 8)
-            raw, out = np.log((a_a + 1) / (b_b + 1)), np.log((a_out + 1) / (b_out + 1))
-            for index, value in enumerate(
-                (1.0, raw * 1.0, raw * raw * 1.0, out * 1.0, out * out * 1.0)
-            ):
-                sums[index] += weight * value
-            sums[5] += evenly * (a_a - a_b)
-            sums[6] += evenly * apart
-            sums[7] += evenly * a_pull
-            sums[8] += evenly * b_pull
-            sums[9] += weight * np.log(apart + 1)
-    result, count = np.empty(CONTEST, np.float32), sums[0] + 1e-3
-    result[0], result[1] = (
-        np.arcsinh(30 * sums[1] / count),
-        np.arcsinh(sums[1] / np.sqrt(sums[2] + 1e-4)),
-    )
-    result[2], result[3] = (
-        np.arcsinh(30 * sums[3] / count),
-        np.arcsinh(sums[3] / np.sqrt(sums[4] + 1e-4)),
-    )
-    result[4], result[5] = np.arcsinh(sums[5] / (sums[6] + 1e-3)), sums[9] / count
-    result[6], result[7] = (
-        np.arcsinh(30 * sums[7] / (sums[6] + 1e-3)),
-        np.arcsinh(30 * sums[8] / (sums[6] + 1e-3)),
-    )
-    return result

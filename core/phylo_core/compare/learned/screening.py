@@ -18,7 +18,9 @@ MOST_KEPT = 7
 LEAST_BELIEF = 0.004
 LEAST_KIN = 0.1
 SURE = 0.97
+WITNESSES = 2
 ONE_ROOT = 1.3
+MAYBE_ORPHAN = 0.005
 OVERHANG = 0.12
 
 
@@ -51,7 +53,7 @@ class Screening:
         """Marks the edges that are not ruled out, and their reverses."""
         evidence, belief = self.evidence, self.belief
         table = evidence.matrix(belief[evidence.parents, evidence.children], -1)
-        rank = np.argsort(np.argsort(-table, axis=0, kind="stable"), axis=0)
+        rank = _ranks(table)
         chosen = (rank < ALWAYS_KEPT) | ((rank < MOST_KEPT) & (table > LEAST_BELIEF))
         # A parent must explain the child better than the grandparent does.
         parents = belief.argmax(axis=0)
@@ -68,29 +70,58 @@ class Screening:
         doubtful: Array = belief.max(axis=0) < SURE
         # Where a family may lack its source, an orphan can pass for the child of another.
         doubtful |= belief[ROOT] + self.kin @ belief[ROOT] > ONE_ROOT
+        # So can all the children of a root, of which tiles alone notice little.
+        doubtful |= (belief[ROOT] @ belief[:ROOT] > 0.5) & (belief[ROOT] > MAYBE_ORPHAN)
         # Tiles cannot tell whether two frames only overlap.
         beyond = evidence.features[:, OUTSIDE] > OVERHANG
         likely = belief[evidence.parents, evidence.children] > 0.5
         doubtful[evidence.children[likely & beyond & beyond[evidence.reverse]]] = True
         return doubtful
 
-    @property
+    @cached_property
     def judged(self) -> Array:
         """Marks the edges whose scores the judge replaces. A settled child is no candidate."""
         parents, children = self.evidence.parents, self.evidence.children
         settled = ~self.doubtful[parents] & (self.belief[children, parents] >= SURE)
         return np.asarray(self.shortlist & self.doubtful[children] & ~settled)
 
-    @property
+    @cached_property
+    def witnesses(self) -> Array:
+        """Marks, for each child in doubt, edges from a few relatives that were not made from it."""
+        parents, children = self.evidence.parents, self.evidence.children
+        likeliest = self.evidence.matrix(self.scores, -np.inf).argmax(axis=0)[children]
+        apart = self._apart(likeliest, children, parents) > 0.5
+        suitable = apart & (parents != likeliest) & self.doubtful[children]
+        rank = _ranks(self.evidence.matrix(np.where(suitable, self.scores, -np.inf), -np.inf))
+        return np.asarray(suitable & (rank[parents, children] < WITNESSES))
+
+    @cached_property
     def examined(self) -> Array:
-        """Marks the edges that the judge must see: those, and their reverses."""
-        return np.asarray(self.judged | self.judged[self.evidence.reverse])
+        """Marks the edges that the judge must see: its own, their reverses and the witnesses."""
+        return np.asarray(self.judged | self.judged[self.evidence.reverse] | self.witnesses)
 
     def for_judge(self, examined: Evidence) -> Array:
         """A row for each edge that is `judged`."""
-        surroundings = self._surroundings(examined.parents, examined.children)
-        rows = np.hstack([inputs.for_judging(examined, self.belief), surroundings])
-        return np.asarray(rows[self.judged[self.examined]])
+        ours, theirs = examined.rivals.T
+        parents, children = examined.parents, examined.children
+        apart = self._apart(parents[ours], children[ours], parents[theirs])
+        rows = [
+            inputs.for_judging(examined, self.belief, apart),
+            self._surroundings(parents, children),
+        ]
+        return np.asarray(np.hstack(rows)[self.judged[self.examined]])
+
+    @cached_property
+    def _above(self) -> Array:
+        """The probability that a walk from a column's picture up to a root meets a row's."""
+        visits = np.linalg.inv(np.eye(self.evidence.size) - 0.9999 * self.belief[:ROOT])
+        return np.asarray(visits / visits.diagonal()[:, None])
+
+    def _apart(self, parent: Array, child: Array, other: Array) -> Array:
+        """The probability that `other` is kin, but descends from the child only via `parent`."""
+        above = self._above
+        below = above[child, other] - above[child, parent] * above[parent, other]
+        return np.asarray(self.kin[other, child] * (1 - below.clip(0, 1)))
 
     def _surroundings(self, parent: Array, child: Array) -> Array:
         """What the rest of the family is like. One orphan makes another likelier, and a picture
@@ -117,3 +148,8 @@ class Screening:
             log(1.01 - kin[parent, child]),
         ]
         return np.array(columns, np.float32).T
+
+
+def _ranks(table: Array) -> Array:
+    """The place of each value in its column, from the highest down."""
+    return np.argsort(np.argsort(-table, axis=0, kind="stable"), axis=0)
