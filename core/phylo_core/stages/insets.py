@@ -12,6 +12,7 @@ from phylo_core.compare.donors import could_be_pasted, mostly_within
 from phylo_core.compare.geometry import bounds
 from phylo_core.compare.seams import inset
 from phylo_core.forests.trees import ancestors
+from phylo_core.matching.linker import firm
 from phylo_core.matching.links import Links
 
 MOST_SHARE = 0.5
@@ -24,7 +25,7 @@ def find_insets(analysis: Analysis, links: Links, family: Array) -> dict[int, di
     One alone, from the picture's own family, is left out: that is a screenshot or a margin.
     """
     found: dict[int, dict[Box, int]] = defaultdict(dict)
-    maps = {pair: link.affine for pair, link in links.items()}
+    maps = {pair: links[pair].affine for pair in firm(links)}
     maps |= {(target, source): np.linalg.inv(affine) for (source, target), affine in maps.items()}
     for source, holder in sorted(maps):
         if line := list(_holding(analysis, source, holder, maps[source, holder])):
