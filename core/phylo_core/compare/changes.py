@@ -116,8 +116,7 @@ def _geometric(geometry: Geometry, side: int) -> Iterator[Change]:
     if geometry.mirror:
         yield Change("Mirror", f"mirrored {geometry.mirror}", "mirror")
     if (angle := round(abs(geometry.rotation), 1)) > 115 * least:
-        way = "" if angle == 180 else " clockwise" if geometry.rotation > 0 else " anticlockwise"
-        yield Change("Rotation", f"rotated {angle:g}°{way}", f"{angle:g}°")
+        yield Change("Rotation", geometry.rotated_by(angle), f"{angle:g}°")
     if abs(geometry.shear) > 2 * least:
         yield Change("Shear", f"sheared by {_percent(abs(geometry.shear))}", "shear")
 

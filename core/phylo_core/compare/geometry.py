@@ -47,6 +47,11 @@ class Geometry:
         rotation = math.degrees(math.atan2(across[1], across[0]))
         return cls(crop, mirror, (x_scale, y_scale), shear, rotation)
 
+    def rotated_by(self, angle: float) -> str:
+        """The rotation in words, given its size as the caller has rounded it."""
+        way = "" if angle == 180 else " clockwise" if self.rotation > 0 else " anticlockwise"
+        return f"rotated {angle:g}°{way}"
+
 
 def bounds(affine: Affine, source: Size, target: Size) -> Box:
     """The box around the part of the target that a map covers with the source."""

@@ -208,8 +208,7 @@ def verification(found: Verification) -> list[str]:
 def _turn(geometry: Geometry) -> str:
     words = [f"mirrored {geometry.mirror}"] if geometry.mirror else []
     if angle := round(abs(geometry.rotation)):
-        way = "" if angle == 180 else " clockwise" if geometry.rotation > 0 else " anticlockwise"
-        words.append(f"rotated {angle}°{way}")
+        words.append(geometry.rotated_by(angle))
     return " and ".join(words)
 
 

@@ -51,9 +51,8 @@ class Neighbours:
     def with_colours(self, colours: Array, allowed: Array) -> Array:
         """The views of which some small part could have these colours, likeliest first."""
         some = np.flatnonzero(colours)
-        held = np.minimum(self._palettes[:, some] / np.float32(SMALL_PART), colours[some]).sum(
-            axis=1
-        )
+        room = self._palettes[:, some] / np.float32(SMALL_PART)
+        held = np.minimum(room, colours[some]).sum(axis=1)
         best = _highest(held, allowed, BY_KEYPOINTS)
         return np.asarray(best[np.argsort(-held[best], kind="stable")])
 
